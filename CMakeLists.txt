@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.22)
+project(mediant VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0) # a unity build, where asked for, has one file per folder
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(MEDIANT_TESTS "Build the tests" ON)
+option(MEDIANT_WERROR "Treat compiler warnings as errors" OFF)
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
+                    $<$<BOOL:${MEDIANT_WERROR}>:-Werror>)
+
+set(BLA_VENDOR OpenBLAS)
+find_package(LAPACK REQUIRED)
+find_package(absl REQUIRED)
+find_package(Boost REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTSLIB REQUIRED IMPORTED_TARGET htslib)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+
+# One library per folder of src/. The arguments are all that the folder may use.
+function(mediant_layer folder)
+  file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(NOT sources)
+    add_library(mediant_${folder} INTERFACE)
+    target_link_libraries(mediant_${folder} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(mediant_${folder} STATIC ${sources})
+  target_include_directories(mediant_${folder} PUBLIC src)
+  target_link_libraries(mediant_${folder} PUBLIC ${ARGN})
+  # Highway compiles a *_simd.cpp file once per instruction set by including it in itself.
+  list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                                    COMPILE_DEFINITIONS HWY_WANT_AVX3_DL)
+endfunction()
+
+mediant_layer(numeric Eigen3::Eigen Boost::headers LAPACK::LAPACK)
+mediant_layer(genome mediant_numeric PkgConfig::HIGHWAY absl::flat_hash_map)
+mediant_layer(mr mediant_genome)
+mediant_layer(smut mediant_numeric)
+mediant_layer(io mediant_genome PkgConfig::HTSLIB FastFloat::fast_float fmt::fmt TBB::tbb
+              absl::strings)
+mediant_layer(simulate mediant_io mediant_mr mediant_smut)
+mediant_layer(pipeline mediant_simulate)
+mediant_layer(cli mediant_pipeline CLI11::CLI11)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
+  add_executable(mediant src/cli/main.cpp)
+  target_link_libraries(mediant PRIVATE mediant_cli)
+  target_compile_definitions(mediant_cli PRIVATE MEDIANT_VERSION="${PROJECT_VERSION}")
+endif()
+
+if(MEDIANT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

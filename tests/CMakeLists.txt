@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+if(support)
+  add_library(test_support STATIC ${support})
+  target_include_directories(test_support PUBLIC .)
+  target_compile_definitions(test_support PRIVATE MEDIANT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  target_link_libraries(test_support PUBLIC mediant_cli GTest::gmock)
+  target_compile_options(test_support PRIVATE -O1)
+  set(support test_support)
+endif()
+
+# One test program per folder, mirroring src/.
+foreach(folder numeric genome mr smut io simulate pipeline cli)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_executable(${folder}_tests ${sources})
+    target_include_directories(${folder}_tests PRIVATE .)
+    target_compile_options(${folder}_tests PRIVATE -O1)
+    target_link_libraries(${folder}_tests PRIVATE mediant_${folder} ${support} GTest::gmock_main rapidcheck)
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST
+                         PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  endif()
+endforeach()
