@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0) # a unity build, where asked for, has one file per folder
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -ftree-vectorize -DNDEBUG")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -14,6 +15,8 @@ endif()
 option(MEDIANT_TESTS "Build the tests" ON)
 option(MEDIANT_WERROR "Treat compiler warnings as errors" OFF)
 
+# GCC 12 raises -Wrestrict and -Wmaybe-uninitialized falsely inside std::string and Eigen.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
                     $<$<BOOL:${MEDIANT_WERROR}>:-Werror>)
 
@@ -49,20 +52,22 @@ function(mediant_layer folder)
 endfunction()
 
 mediant_layer(numeric Eigen3::Eigen Boost::headers LAPACK::LAPACK)
-mediant_layer(genome mediant_numeric PkgConfig::HIGHWAY absl::flat_hash_map)
+mediant_layer(genome mediant_numeric PkgConfig::HIGHWAY absl::flat_hash_map
+              absl::flat_hash_set absl::strings)
 mediant_layer(mr mediant_genome)
 mediant_layer(smut mediant_numeric)
-mediant_layer(io mediant_genome PkgConfig::HTSLIB FastFloat::fast_float fmt::fmt TBB::tbb
-              absl::strings)
+mediant_layer(io mediant_genome PkgConfig::HTSLIB FastFloat::fast_float fmt::fmt TBB::tbb)
 mediant_layer(simulate mediant_io mediant_mr mediant_smut)
 mediant_layer(pipeline mediant_simulate)
 mediant_layer(cli mediant_pipeline CLI11::CLI11)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/main.cpp)
-  add_executable(mediant src/cli/main.cpp)
-  target_link_libraries(mediant PRIVATE mediant_cli)
-  target_compile_definitions(mediant_cli PRIVATE MEDIANT_VERSION="${PROJECT_VERSION}")
-endif()
+target_compile_definitions(mediant_cli PRIVATE MEDIANT_VERSION="${PROJECT_VERSION}")
+# CLI11 is slow to compile and its speed does not matter.
+set_target_properties(mediant_cli PROPERTIES UNITY_BUILD ON)
+target_compile_options(mediant_cli PRIVATE -O1)
+
+add_executable(mediant src/cli/main.cpp)
+target_link_libraries(mediant PRIVATE mediant_cli)
 
 if(MEDIANT_TESTS)
   enable_testing()

@@ -1,0 +1,32 @@
+# The front door: CMake does the building, and scripts/install-packages the set-up.
+MAKEFLAGS += --no-print-directory
+CMAKE_FLAGS ?=
+CONFIGURE = cmake -S . -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_MESSAGE_LOG_LEVEL=WARNING $(CMAKE_FLAGS)
+JOBS := $(shell nproc)
+
+.PHONY: all demo test lint format clean
+
+all: build/build.ninja
+	cmake --build build -j $(JOBS) --target mediant
+
+build/build.ninja:
+	scripts/install-packages build
+	$(CONFIGURE) -B build
+
+demo: all
+	scripts/demo build/mediant build/demo
+
+test: build/build.ninja
+	cmake --build build -j $(JOBS)
+	ctest --test-dir build -j $(JOBS) --output-on-failure
+
+lint:
+	scripts/install-packages build lint
+	$(CONFIGURE) -B build/lint
+	scripts/lint build/lint
+
+format:
+	git ls-files -z --cached --others --exclude-standard '*.cpp' '*.hpp' | xargs -0 clang-format -i
+
+clean:
+	rm -rf build

@@ -1,0 +1,96 @@
+#include "cli/command.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <memory>
+
+#include "io/error.hpp"
+#include "io/row.hpp"
+
+namespace mediant {
+namespace {
+
+struct SharedOptions {
+  std::string out;
+  int threads = tbb::info::default_concurrency();
+  bool quiet = false;
+};
+
+std::string run_prefix(const std::string& out, const std::string& name_in_folder) {
+  if (out.empty() || (name_in_folder.empty() && out.ends_with('/'))) {
+    throw InputError("--out '{0}': expected the start of a file name, such as {0}results", out);
+  }
+  return name_in_folder.empty() ? out : out + (out.ends_with('/') ? "" : "/") + name_in_folder;
+}
+
+// Any argument that names a file is an input, which no output may replace.
+void protect_inputs(const CLI::App& command, OutputFiles& outputs) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->check_lname("out")) continue;
+    for (const std::string& value : option->results()) {
+      for (const char* extension : {"", ".besd", ".bed"}) outputs.protect(value + extension);
+    }
+  }
+}
+
+}  // namespace
+
+CLI::App& add_command(const CommandParent& parent, const CommandText& text,
+                      std::function<void(Run&)> action) {
+  CLI::App& command = *parent.app.add_subcommand(text.name, text.summary);
+  command.footer("Example:\n  " + text.example);
+  const auto options = std::make_shared<SharedOptions>();
+  const bool folder = !text.name_in_folder.empty();
+  command
+      .add_option("--out", options->out,
+                  folder ? "Folder for the outputs" : "Start of the outputs' names")
+      ->type_name(folder ? "DIR" : "PREFIX")
+      ->required();
+  command.add_option("--threads", options->threads, "Threads; results do not depend on it")
+      ->check(CLI::Range(1, 1024));
+  command.add_flag("--quiet", options->quiet, "Show only warnings and errors");
+
+  command.callback(
+      [&command, options, text, action = std::move(action), &command_line = parent.command_line] {
+        Run run(run_prefix(options->out, text.name_in_folder), options->quiet);
+        protect_inputs(command, run.outputs);
+        run.log.detail("mediant {}\nCommand: {}\nThreads: {}", MEDIANT_VERSION, command_line,
+                       options->threads);
+        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                        static_cast<std::size_t>(options->threads));
+        tbb::task_arena(options->threads).execute([&] { action(run); });
+        run.finish();
+      });
+  return command;
+}
+
+void add_filter_options(CLI::App& command, FilterOptions& options) {
+  const auto add_file = [&](const char* name, std::string& path, const char* help) {
+    command.add_option(name, path, help)->type_name("FILE")->group("Filters");
+  };
+  command.add_option("--chr", options.chromosomes, "Only these chromosomes, such as 1-5,22")
+      ->delimiter(',')
+      ->default_str("")
+      ->group("Filters");
+  add_file("--keep", options.keep, "Only the genotyped samples listed (FID IID, or one ID)");
+  add_file("--remove", options.remove, "Without the genotyped samples listed");
+  add_file("--extract", options.extract, "Only the variant IDs listed");
+  add_file("--exclude", options.exclude, "Without the variant IDs listed");
+  command.add_option("--maf", options.maf, "Least minor allele frequency in the genotypes")
+      ->check(CLI::Range(0.0, 0.5))
+      ->group("Filters");
+}
+
+const CLI::Validator& probability() {
+  static const CLI::Validator validator(
+      [](const std::string& text) {
+        const double value = parse_number(text).value_or(0);
+        return value > 0 && value <= 1 ? "" : "expected a number above 0 and at most 1: " + text;
+      },
+      "(0,1]");
+  return validator;
+}
+
+}  // namespace mediant

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <functional>
+#include <string>
+
+#include "pipeline/filters.hpp"
+#include "pipeline/run.hpp"
+
+namespace mediant {
+
+// Where a command is added, and the command line for its log.
+struct CommandParent {
+  CLI::App& app;
+  const std::string& command_line;
+};
+
+struct CommandText {
+  std::string name;
+  std::string summary;
+  std::string example;
+  // Set where --out is a folder: the run's prefix is then this name within it.
+  std::string name_in_folder;
+};
+
+// Adds a command with the options that all share (--out, --threads, --quiet). `action` runs on that
+// many threads, and its outputs appear if it returns. Add the command's own options to the result.
+CLI::App& add_command(const CommandParent& parent, const CommandText& text,
+                      std::function<void(Run&)> action);
+
+void add_filter_options(CLI::App& command, FilterOptions& options);
+
+// A number in (0, 1].
+const CLI::Validator& probability();
+
+}  // namespace mediant

@@ -1,0 +1,53 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/format.h>
+#include <htslib/hts_log.h>
+
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.hpp"
+#include "io/error.hpp"
+
+namespace mediant {
+namespace {
+
+int report(std::string_view message, int status) {
+  std::fputs(fmt::format("Error: {}\n", printable(message)).c_str(), stderr);
+  return status;
+}
+
+void add_commands([[maybe_unused]] const CommandParent& root) {}
+
+}  // namespace
+
+int run_command_line(const std::vector<std::string>& arguments) {
+  hts_set_log_level(HTS_LOG_OFF);  // its failures are reported in our own words
+  const std::string command_line = fmt::format("mediant {}", fmt::join(arguments, " "));
+  CLI::App app("How much of a genetic effect on a trait runs through a molecular mediator.",
+               "mediant");
+  app.set_version_flag("--version", "mediant " MEDIANT_VERSION);
+  app.footer("mediant COMMAND --help gives a command's options and an example.");
+  app.option_defaults()->always_capture_default();
+  app.get_formatter()->column_width(38);
+  app.require_subcommand(0, 1);
+  add_commands({app, command_line});
+  try {
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    if (!app.get_subcommands().empty()) return 0;
+    std::fputs(app.help().c_str(), stderr);
+    return 2;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return report(fmt::format("{}; --help lists the options", error.what()), 2);
+  } catch (const InputError& error) {
+    return report(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", 1);
+  } catch (const std::exception& error) {
+    return report(error.what(), 1);
+  }
+}
+
+}  // namespace mediant

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+// Each is defined in the file of its name.
+namespace mediant {}  // namespace mediant

@@ -1,0 +1,49 @@
+#include "io/input_file.hpp"
+
+#include <absl/cleanup/cleanup.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <system_error>
+
+#include "io/error.hpp"
+
+namespace mediant {
+
+int open_input(const std::string& path) {
+  std::error_code unreadable;
+  if (std::filesystem::is_directory(path, unreadable)) {
+    throw InputError("{}: expected a file, found a directory", path);
+  }
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw InputError("{}: cannot open: {}", path, std::strerror(errno));
+  return descriptor;
+}
+
+MappedFile::MappedFile(const std::string& path) {
+  const int descriptor = open_input(path);
+  const absl::Cleanup close_file = [descriptor] { ::close(descriptor); };
+  const off_t length = ::lseek(descriptor, 0, SEEK_END);
+  if (length < 0) throw InputError("{}: expected a regular file, found a pipe", path);
+  if (length == 0) throw InputError("{}: the file is empty", path);
+  size = static_cast<std::size_t>(length);
+
+  const std::size_t reserved = size + static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  void* start = ::mmap(nullptr, reserved, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
+  bytes = {static_cast<const std::uint8_t*>(start),
+           [start, reserved](const std::uint8_t*) { ::munmap(start, reserved); }};
+  if (::mmap(start, size, PROT_READ, MAP_SHARED | MAP_FIXED, descriptor, 0) == MAP_FAILED) {
+    throw std::system_error(errno, std::generic_category(), path);
+  }
+}
+
+void MappedFile::release() const {
+  ::madvise(const_cast<std::uint8_t*>(bytes.get()), size, MADV_DONTNEED);
+}
+
+}  // namespace mediant

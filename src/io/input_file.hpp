@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace mediant {
+
+// Opens a local file or a pipe for reading and returns its descriptor. Every reader goes through
+// here, so that htslib never takes a name for a URL.
+int open_input(const std::string& path);
+
+// A binary file mapped into memory, followed by a page of zeros.
+struct MappedFile {
+  explicit MappedFile(const std::string& path);
+
+  // Gives back the pages read so far. They come in again if they are touched.
+  void release() const;
+
+  std::shared_ptr<const std::uint8_t> bytes;
+  std::size_t size = 0;
+};
+
+}  // namespace mediant

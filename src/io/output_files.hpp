@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct BGZF;
+
+namespace mediant {
+
+// One output, written under a temporary name. A name that ends in .gz is compressed with bgzip.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  template <class T>
+  void write_binary(std::span<T> values) {
+    write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  }
+
+  // Ends the writing early, so that the file can be read under its temporary name.
+  void close();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const std::string& temporary_path() const { return temporary_path_; }
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  std::string temporary_path_;
+  BGZF* file_ = nullptr;
+};
+
+// The outputs of one run. They take their real names together in commit(); until then, and if the
+// run fails or is killed, earlier results stay as they were.
+class OutputFiles {
+ public:
+  // Makes the folder if there is none.
+  OutputFile& open(const std::string& path);
+
+  // Declares an input, which no output may then replace.
+  void protect(const std::string& input);
+
+  void commit();
+
+ private:
+  void check_inputs_survive() const;
+
+  std::deque<OutputFile> files_;
+  std::vector<std::string> inputs_;
+};
+
+}  // namespace mediant

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
+
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <utility>
+
+namespace mediant {
+
+// Runs `produce` (serially, until it returns an empty optional), `work` (on all threads) and
+// `consume` (serially, in the order produced). Results, and the first error, are therefore the same
+// at any thread count. At most `items_per_thread` items a thread are held at once.
+template <class Produce, class Work, class Consume>
+void ordered_pipeline(Produce produce, Work work, Consume consume,
+                      std::size_t items_per_thread = 4) {
+  using Item = typename std::invoke_result_t<Produce&>::value_type;
+  using Result = std::invoke_result_t<Work&, Item&>;
+  struct Job {
+    std::optional<Item> item;
+    std::optional<Result> result;
+    std::exception_ptr error;
+  };
+  using Handle = std::shared_ptr<Job>;
+
+  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  bool failed = false;
+  const auto first = [&](tbb::flow_control& control) {
+    auto job = std::make_shared<Job>();
+    try {
+      if (!failed) job->item = produce();
+      if (!job->item) control.stop();
+    } catch (...) {
+      job->error = std::current_exception();
+      failed = true;
+    }
+    return job;
+  };
+  const auto second = [&](Handle job) {
+    try {
+      if (job->item) job->result.emplace(work(*job->item));
+    } catch (...) {
+      job->error = std::current_exception();
+    }
+    return job;
+  };
+  const auto third = [&](const Handle& job) {
+    if (job->error) std::rethrow_exception(job->error);
+    consume(*job->result);
+  };
+  tbb::parallel_pipeline(
+      threads == 1 ? 1 : threads * items_per_thread,
+      tbb::make_filter<void, Handle>(tbb::filter_mode::serial_in_order, first) &
+          tbb::make_filter<Handle, Handle>(tbb::filter_mode::parallel, second) &
+          tbb::make_filter<Handle, void>(tbb::filter_mode::serial_in_order, third));
+}
+
+// consume(work(0)), consume(work(1)), ... with the work spread over all threads.
+template <class Work, class Consume>
+void ordered_map(std::size_t count, Work work, Consume consume, std::size_t items_per_thread = 4) {
+  std::size_t next = 0;
+  ordered_pipeline([&] { return next < count ? std::optional(next++) : std::nullopt; },
+                   std::move(work), std::move(consume), items_per_thread);
+}
+
+}  // namespace mediant

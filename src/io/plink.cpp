@@ -1,0 +1,122 @@
+#include "io/plink.hpp"
+
+#include <absl/container/flat_hash_set.h>
+#include <fmt/compile.h>
+
+#include <filesystem>
+#include <string_view>
+
+#include "io/error.hpp"
+#include "io/table_reader.hpp"
+
+namespace mediant {
+namespace {
+
+constexpr std::string_view bed_magic = "\x6c\x1b\x01";
+
+// Strips an extension from `prefix`, and refuses the formats that must be converted first.
+std::string bed_path(std::string& prefix) {
+  namespace fs = std::filesystem;
+  for (const std::string_view extension : {".bed", ".bim", ".fam", ".pgen", ".bgen"}) {
+    if (prefix.ends_with(extension)) prefix.resize(prefix.size() - extension.size());
+  }
+  std::error_code absent;
+  if (fs::exists(prefix + ".bed", absent)) return prefix + ".bed";
+  if (fs::exists(prefix + ".pgen", absent)) {
+    throw InputError(
+        "{0}.pgen: PLINK 2 files are not read; convert with: plink2 --pfile {0} "
+        "--max-alleles 2 --make-bed --out {0}",
+        prefix);
+  }
+  if (fs::exists(prefix + ".bgen", absent)) {
+    throw InputError(
+        "{0}.bgen: BGEN is not read; convert with: plink2 --bgen {0}.bgen ref-first "
+        "--sample {0}.sample --make-bed --out {0}",
+        prefix);
+  }
+  return prefix + ".bed";
+}
+
+std::vector<SampleName> read_fam(const std::string& path) {
+  std::vector<SampleName> samples;
+  absl::flat_hash_set<std::pair<std::string, std::string>> seen;
+  TableReader(path, Headerless{6}).for_each_row([&](const Row& row) {
+    if (!seen.emplace(row[0], row[1]).second) row.fail(1, "a sample ID that is not repeated");
+    samples.push_back({std::string(row[0]), std::string(row[1])});
+  });
+  return samples;
+}
+
+VariantTable read_bim(const std::string& path) {
+  VariantTable variants;
+  TableReader(path, Headerless{6})
+      .for_each_batch<VariantTable>(
+          [](const Row& row, VariantTable& batch) {
+            // PLINK marks a variant to leave out by a negative position.
+            const std::uint32_t position = row[3].starts_with('-') ? 0 : row.position(3);
+            batch.push_back({row[1], {parse_chromosome(row[0]), position}, row[4], row[5]});
+          },
+          [&](const VariantTable& batch) { variants.append(batch); });
+  return variants;
+}
+
+// PLINK fills the last byte of each row with zeros. Anything else there is a sample that the .fam
+// has lost, which the size of the file cannot show.
+void check_padding(const PackedGenotypes& genotypes, const std::string& prefix) {
+  if (genotypes.samples % 4 == 0) return;
+  const std::size_t checked = std::min<std::size_t>(genotypes.variants, 64);
+  std::size_t calls = 0;
+  for (std::size_t variant = 0; variant < checked; ++variant) {
+    const Call call = get_call(genotypes.row(variant), genotypes.samples);
+    calls += static_cast<std::size_t>(call == Call::one_copy || call == Call::no_copy);
+  }
+  if (calls > 0) {
+    throw InputError(
+        "{0}.bed: expected the {1} samples of {0}.fam, found calls for more; the "
+        "files do not belong together",
+        prefix, genotypes.samples);
+  }
+}
+
+}  // namespace
+
+PlinkFiles::PlinkFiles(std::string prefix) : bed(bed_path(prefix)) {
+  const std::string_view start(reinterpret_cast<const char*>(bed.bytes.get()), bed_magic.size());
+  if (start != bed_magic) {
+    throw InputError(
+        "{}.bed: expected a variant-major PLINK 1 file, found other leading bytes; "
+        "write it again with plink --make-bed",
+        prefix);
+  }
+  samples = read_fam(prefix + ".fam");
+  variants = read_bim(prefix + ".bim");
+  const std::size_t expected = bed_magic.size() + packed_size(samples.size()) * variants.size();
+  if (bed.size != expected || expected == bed_magic.size()) {
+    throw InputError(
+        "{0}.bed: expected {1} bytes for the {2} samples of {0}.fam and the {3} variants of "
+        "{0}.bim, found {4}; one of the three is cut short or from another set",
+        prefix, expected, samples.size(), variants.size(), bed.size);
+  }
+  genotypes = {{bed.bytes, bed.bytes.get() + bed_magic.size()}, samples.size(), variants.size()};
+  check_padding(genotypes, prefix);
+}
+
+PlinkWriter::PlinkWriter(OutputFiles& outputs, const std::string& prefix,
+                         std::span<const SampleName> samples)
+    : bed_(outputs.open(prefix + ".bed")), bim_(outputs.open(prefix + ".bim")) {
+  bed_.write(bed_magic);
+  OutputFile& fam = outputs.open(prefix + ".fam");
+  for (const SampleName& sample : samples) {
+    fam.write(fmt::format("{} {} 0 0 0 -9\n", sample.family.empty() ? "0" : sample.family,
+                          sample.individual));
+  }
+}
+
+void PlinkWriter::write(const Variant& variant, std::span<const std::uint8_t> packed_calls) {
+  bed_.write_binary(packed_calls);
+  bim_.write(fmt::format(FMT_COMPILE("{}\t{}\t0\t{}\t{}\t{}\n"), variant.locus.chromosome,
+                         variant.id, variant.locus.position, variant.effect_allele,
+                         variant.other_allele));
+}
+
+}  // namespace mediant

@@ -1,0 +1,42 @@
+#include "io/scratch_file.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+namespace mediant {
+
+ScratchFile::ScratchFile(const std::string& output_prefix)
+    : path_(output_prefix + ".scratch.XXXXXX"), descriptor_(::mkstemp(path_.data())) {
+  if (descriptor_ < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+  }
+  ::unlink(path_.c_str());
+}
+
+ScratchFile::~ScratchFile() {
+  ::close(descriptor_);
+}
+
+void ScratchFile::append_bytes(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0) throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+    bytes = bytes.subspan(static_cast<std::size_t>(count));
+    size_ += static_cast<std::size_t>(count);
+  }
+}
+
+void ScratchFile::read_bytes(std::size_t offset, std::span<std::byte> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t count =
+        ::pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count <= 0) throw std::system_error(errno, std::generic_category(), "cannot read " + path_);
+    bytes = bytes.subspan(static_cast<std::size_t>(count));
+    offset += static_cast<std::size_t>(count);
+  }
+}
+
+}  // namespace mediant

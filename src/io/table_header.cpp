@@ -1,0 +1,145 @@
+#include "io/table_header.hpp"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "io/error.hpp"
+#include "io/row.hpp"
+
+namespace mediant {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+constexpr std::size_t most_title_lines = 30;
+constexpr std::size_t rows_compared = 12;
+
+Fields split_line(std::string_view line, char delimiter) {
+  TextBlock block{std::string(line) + '\n'};
+  const TableFormat format{.delimiter = delimiter};
+  RowSplitter splitter(block, format);
+  try {
+    const Row* row = splitter.next();
+    return row == nullptr ? Fields() : Fields(row->fields().begin(), row->fields().end());
+  } catch (const InputError&) {
+    return {};  // the quotes make no sense under this delimiter
+  }
+}
+
+// Without the empty fields that spreadsheets leave at the end of a line.
+Fields split_names(std::string_view line, char delimiter) {
+  Fields names = split_line(line, delimiter);
+  while (!names.empty() && names.back().empty()) names.pop_back();
+  return names;
+}
+
+char delimiter_of(std::string_view line) {
+  for (const char delimiter : {'\t', ';', ','}) {
+    if (split_line(line, delimiter).size() > 1) return delimiter;
+  }
+  return ' ';
+}
+
+bool holds_numbers(std::string_view line) {
+  return std::ranges::any_of(split_line(line, delimiter_of(line)), [](const std::string& field) {
+    return !field.empty() && parse_number(field).has_value();
+  });
+}
+
+// A row of data has a number or a gap somewhere, if the other rows have numbers.
+bool holds_only_names(std::string_view line) {
+  const Fields fields = split_line(line, delimiter_of(line));
+  return !holds_numbers(line) && std::ranges::count(fields, "") == 0;
+}
+
+bool most_rows_fit(std::span<const std::string_view> rows, char delimiter, std::size_t width) {
+  rows = rows.first(std::min(rows.size(), rows_compared));
+  const auto fits = [&](std::string_view row) {
+    return split_line(row, delimiter).size() >= width &&
+           split_names(row, delimiter).size() <= width;
+  };
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(rows, fits)) > rows.size();
+}
+
+// The first lines that hold anything. Of the comments above them only the last is kept, since it
+// may be the header.
+std::vector<std::string_view> leading_lines(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty() && lines.size() < most_title_lines + rows_compared) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    if (line.find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
+    if (line.starts_with("##")) continue;
+    if (lines.size() == 1 && lines[0].starts_with('#') && line.starts_with('#')) lines.clear();
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+// The header that `line` makes if the rows below have its shape.
+std::optional<TableHeader> as_header(std::string_view line,
+                                     std::span<const std::string_view> rows) {
+  const char own = delimiter_of(line);
+  Fields names = split_names(line, own);
+  const auto blanks = static_cast<std::size_t>(std::ranges::count(names, ""));
+  if (names.size() < 2 || 2 * blanks > names.size()) return std::nullopt;
+  if (rows.empty()) return TableHeader{names, own};
+  // A title can have as many words as the table has columns, but the header still follows it.
+  if (holds_only_names(rows[0]) && holds_numbers(rows.back())) return std::nullopt;
+
+  const char spaced = own == ' ' ? delimiter_of(rows[0]) : ' ';
+  for (const char delimiter : {own, spaced}) {
+    const bool blank_delimited = delimiter == ' ' || delimiter == '\t';
+    if ((delimiter == own || blank_delimited) && most_rows_fit(rows, delimiter, names.size())) {
+      return TableHeader{names, delimiter};
+    }
+  }
+  // Names above numbers are the header even if they do not fit: its rows then get an exact error.
+  if (line.starts_with('#') || holds_numbers(line) || !holds_numbers(rows[0]) ||
+      own != delimiter_of(rows[0])) {
+    return std::nullopt;
+  }
+  // R's write.table leaves the column of row names unnamed.
+  if (own != ',' && most_rows_fit(rows, own, names.size() + 1)) names.insert(names.begin(), "");
+  return TableHeader{names, own};
+}
+
+}  // namespace
+
+TableHeader find_header(std::string_view text) {
+  const std::vector<std::string_view> lines = leading_lines(text);
+  const auto placed = [text](TableHeader header, std::string_view line) {
+    header.begin = static_cast<std::size_t>(line.data() - text.data());
+    header.end = header.begin + line.size();
+    return header;
+  };
+  for (std::size_t i = 0; i < std::min(lines.size(), most_title_lines); ++i) {
+    const auto header = as_header(lines[i], std::span(lines).subspan(i + 1));
+    if (header) return placed(*header, lines[i]);
+  }
+  // A single column.
+  const auto first = std::ranges::find_if(lines, [](auto line) { return line[0] != '#'; });
+  if (first == lines.end()) return {};
+  return placed({split_names(*first, '\t'), '\t'}, *first);
+}
+
+char find_delimiter(std::string_view text) {
+  for (const std::string_view line : leading_lines(text)) {
+    if (line.starts_with('#')) continue;
+    // PLINK's and SMR's files mix spaces and tabs freely.
+    return line.find('\t') == std::string_view::npos && split_line(line, ' ').size() < 4
+               ? delimiter_of(line)
+               : ' ';
+  }
+  return ' ';
+}
+
+std::string fold_name(std::string_view name) {
+  name.remove_prefix(std::min(name.size(), name.find_first_not_of("# ")));
+  return absl::AsciiStrToLower({name.data(), name.size()});
+}
+
+}  // namespace mediant

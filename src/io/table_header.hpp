@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mediant {
+
+struct TableHeader {
+  std::vector<std::string> names;  // empty if the text holds no line but comments
+  char delimiter = ' ';            // of the rows below, which may not be the header's own
+  std::size_t begin = 0;           // where the header's line starts and ends in the text
+  std::size_t end = 0;
+};
+
+// Finds the header among the first lines of a table, below any comments and titles.
+TableHeader find_header(std::string_view text);
+
+// The delimiter of a table without a header, from its first lines.
+char find_delimiter(std::string_view text);
+
+// A column name as it is compared: in lower case, without a leading '#'.
+std::string fold_name(std::string_view name);
+
+}  // namespace mediant

@@ -1,0 +1,125 @@
+#include "io/table_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "io/error.hpp"
+#include "io/parallel.hpp"
+#include "io/table_header.hpp"
+#include "io/text_scan.hpp"
+
+namespace mediant {
+
+TableReader::TableReader(const std::string& path) : file_(path), format_{.path = path} {
+  read_first_lines();
+  TableHeader header = find_header(first_lines_);
+  if (header.names.empty()) throw InputError("{}: expected a table, found no header line", path);
+  format_.delimiter = header.delimiter;
+  format_.header = std::move(header.names);
+  header_begin_ = header.begin;
+  rows_begin_ = header.end;
+  width_ = format_.header.size();
+}
+
+TableReader::TableReader(const std::string& path, Headerless shape)
+    : file_(path), format_{.path = path}, width_(shape.fields) {
+  read_first_lines();
+  format_.delimiter = find_delimiter(first_lines_);
+}
+
+// Enough to hold the header and some rows, past a VCF's long list of contigs too.
+void TableReader::read_first_lines() {
+  TextBlock block;
+  std::size_t lines = 0;
+  while (lines < 50 && first_lines_.size() < TextFile::longest_line && file_.read(block)) {
+    first_lines_ += block.text;
+    const std::size_t last_comment = block.text.rfind("\n##");
+    const std::string_view below =
+        std::string_view(block.text).substr(last_comment == std::string::npos ? 0 : last_comment);
+    lines += count_line_feeds(below) + static_cast<std::size_t>(std::ranges::count(below, '\r'));
+  }
+  if (first_lines_.empty()) throw InputError("{}: the file is empty", path());
+}
+
+std::string_view TableReader::preamble() const {
+  return std::string_view(first_lines_).substr(0, header_begin_);
+}
+
+std::optional<std::size_t> TableReader::find_column(std::string_view name) const {
+  const std::string folded = fold_name(name);
+  for (const bool exactly : {true, false}) {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < header().size(); ++i) {
+      if (exactly ? header()[i] != name : fold_name(header()[i]) != folded) continue;
+      if (found) throw InputError("{}: two columns are called '{}'; rename one", path(), name);
+      found = i;
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+std::size_t TableReader::column(std::string_view name, std::string_view remedy) const {
+  if (const auto found = find_column(name)) return *found;
+  const auto shown = std::span(header()).first(std::min<std::size_t>(header().size(), 30));
+  throw InputError("{}: no column '{}' among {}{}{}{}", path(), name, fmt::join(shown, ", "),
+                   shown.size() < header().size() ? ", ..." : "", remedy.empty() ? "" : "; ",
+                   remedy);
+}
+
+void TableReader::impose_header(std::vector<std::string> names) {
+  format_.header = std::move(names);
+  width_ = format_.header.size();
+  rows_begin_ = header_begin_;
+}
+
+std::optional<TextBlock> TableReader::next_block() {
+  if (!std::exchange(first_lines_taken_, true)) {
+    const std::string_view above = std::string_view(first_lines_).substr(0, rows_begin_);
+    return TextBlock{first_lines_.substr(rows_begin_), 1 + count_line_feeds(above)};
+  }
+  TextBlock block;
+  return file_.read(block) ? std::optional(std::move(block)) : std::nullopt;
+}
+
+const Row* TableReader::next_row(RowSplitter& rows) const {
+  while (const Row* row = rows.next()) {
+    if ((*row)[0].starts_with('#') && !is_missing((*row)[0])) continue;
+    if (row->size() == width_) return row;
+    if (row->size() > width_ &&
+        (header().empty() ||
+         std::ranges::all_of(row->fields().subspan(width_), &std::string_view::empty))) {
+      return row;
+    }
+    const bool commas = row->size() > width_ && format_.delimiter == ',';
+    row->fail(fmt::format(
+        "expected {} fields, found {}; {}", width_, row->size(),
+        commas ? "if numbers have decimal commas, save the file with tabs or decimal points"
+               : "the line is cut short, or a field is empty or holds the delimiter"));
+  }
+  return nullptr;
+}
+
+void TableReader::for_each_row(absl::FunctionRef<void(const Row&)> visit) {
+  while (std::optional<TextBlock> block = next_block()) {
+    RowSplitter rows(*block, format_);
+    while (const Row* row = next_row(rows)) visit(*row);
+  }
+}
+
+void TableReader::for_each_block(absl::FunctionRef<std::any(TextBlock&)> parse,
+                                 absl::FunctionRef<void(std::any&)> commit) {
+  ordered_pipeline([this] { return next_block(); }, parse, commit);
+}
+
+std::vector<std::vector<std::string>> read_word_lists(const std::string& path) {
+  std::vector<std::vector<std::string>> lines;
+  TableReader(path, Headerless{}).for_each_row([&](const Row& row) {
+    lines.emplace_back(row.fields().begin(), row.fields().end());
+    std::erase(lines.back(), "");
+  });
+  return lines;
+}
+
+}  // namespace mediant
