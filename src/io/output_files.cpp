@@ -4,6 +4,7 @@
 #include <htslib/bgzf.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -23,7 +24,7 @@ OutputFile::OutputFile(std::string path)
   if (descriptor < 0) {
     throw InputError("cannot write {}: {}; choose another --out", path_, std::strerror(errno));
   }
-  file_ = bgzf_dopen(descriptor, path_.ends_with(".gz") ? "w1" : "wu");
+  file_ = bgzf_dopen(descriptor, compressed() ? "w1" : "wu");
   if (file_ == nullptr) fail();
 }
 
@@ -38,6 +39,25 @@ void OutputFile::fail() const {
 
 void OutputFile::write(std::string_view bytes) {
   if (!bytes.empty() && bgzf_write(file_, bytes.data(), bytes.size()) < 0) fail();
+}
+
+EncodedBytes OutputFile::encode(std::string bytes) const {
+  if (!compressed()) return {std::move(bytes)};
+  EncodedBytes encoded;
+  std::string block(BGZF_MAX_BLOCK_SIZE, '\0');
+  for (std::size_t at = 0; at < bytes.size(); at += BGZF_BLOCK_SIZE) {
+    const std::size_t count = std::min<std::size_t>(BGZF_BLOCK_SIZE, bytes.size() - at);
+    std::size_t size = block.size();
+    if (bgzf_compress(block.data(), &size, &bytes[at], count, 1) != 0) fail();
+    encoded.bytes.append(block, 0, size);
+  }
+  return encoded;
+}
+
+void OutputFile::write(const EncodedBytes& encoded) {
+  const std::string& bytes = encoded.bytes;
+  if (!compressed()) return write(bytes);
+  if (bgzf_flush(file_) != 0 || bgzf_raw_write(file_, bytes.data(), bytes.size()) < 0) fail();
 }
 
 void OutputFile::close() {

@@ -10,6 +10,11 @@ struct BGZF;
 
 namespace mediant {
 
+// Bytes as they will stand in one OutputFile.
+struct EncodedBytes {
+  std::string bytes;
+};
+
 // One output, written under a temporary name. A name that ends in .gz is compressed with bgzip.
 class OutputFile {
  public:
@@ -24,6 +29,10 @@ class OutputFile {
     write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
   }
 
+  // write() in two steps. Any thread may take the first, which does the compressing.
+  [[nodiscard]] EncodedBytes encode(std::string bytes) const;
+  void write(const EncodedBytes& encoded);
+
   // Ends the writing early, so that the file can be read under its temporary name.
   void close();
 
@@ -31,6 +40,7 @@ class OutputFile {
   [[nodiscard]] const std::string& temporary_path() const { return temporary_path_; }
 
  private:
+  [[nodiscard]] bool compressed() const { return path_.ends_with(".gz"); }
   [[noreturn]] void fail() const;
 
   std::string path_;
