@@ -17,7 +17,9 @@ int report(std::string_view message, int status) {
   return status;
 }
 
-void add_commands([[maybe_unused]] const CommandParent& root) {}
+void add_commands(const CommandParent& root) {
+  add_simulate_command(root);
+}
 
 }  // namespace
 

@@ -3,4 +3,8 @@
 #include "cli/command.hpp"
 
 // Each is defined in the file of its name.
-namespace mediant {}  // namespace mediant
+namespace mediant {
+
+void add_simulate_command(const CommandParent& parent);
+
+}  // namespace mediant
