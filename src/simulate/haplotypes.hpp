@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -62,7 +63,9 @@ class Haplotypes {
   // result in the first size() entries.
   template <class Value>
   void spread_to_haplotypes(std::vector<Value>& values) const {
+    constexpr std::size_t lookahead = 24;  // the parts are scattered, and each is a cache miss
     for (std::size_t i = unions_.size(); i-- > 0;) {
+      for (const Set part : unions_[i - std::min(i, lookahead)]) __builtin_prefetch(&values[part]);
       const Value weight = values[size_ + 1 + i];
       for (const Set part : unions_[i]) values[part] = values[part] + weight;
     }
