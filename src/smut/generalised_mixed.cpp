@@ -1,0 +1,140 @@
+#include "smut/generalised_mixed.hpp"
+
+#include "smut/newton.hpp"
+#include "smut/variance_scan.hpp"
+
+namespace mediant::smut {
+namespace {
+
+class NestedSearch {
+ public:
+  NestedSearch(const Laplace& laplace, const Design& design, Index mediators)
+      : laplace_(laplace),
+        plain_(laplace.without_variants()),
+        design_(design),
+        mediators_(mediators),
+        samples_(static_cast<double>(design.basis().rows())),
+        all_effects_(laplace.size() - variance_parameters) {}
+
+  [[nodiscard]] NestedFits run() const {
+    Vector start = Vector::Zero(laplace_.size());
+    if (const auto intercept = laplace_.family().start_intercept(laplace_.offset())) {
+      start[variance_parameters] = *intercept * std::sqrt(samples_);
+    }
+    start[kappa_at] = laplace_.family().dispersion_scale();
+    std::optional<Summit> origin = start_at(plain_, start, nullptr);
+    if (!origin) return {};
+    const Summit plain_null = fit_without_variants(std::move(*origin), false);
+    const Summit plain = fit_without_variants(plain_null, true);
+    if (separated(plain)) return {{.status = Status::separation}, {.status = Status::separation}};
+
+    const std::vector<double> null_starts = promising_variances(plain_null, false);
+    const std::vector<double> starts = promising_variances(plain, true);
+    const std::optional<Summit> null = best_of(std::nullopt, plain_null, null_starts, false);
+    if (!null) return {};
+    // Starting from the null keeps the likelihood ratio from being negative.
+    std::optional<Summit> alternative = climb(laplace_, *null, options(true));
+    if (null_starts.size() > 1 || starts.size() > 1) {
+      alternative = best_of(std::move(alternative), plain, starts, true);
+    }
+    return {describe(*null, false), alternative ? describe(*alternative, true) : ModelFit()};
+  }
+
+ private:
+  // Convergence is quadratic and the last step is applied, so these tolerances leave about 1e-6 in
+  // a log-likelihood, and less in theta, whose standard error falls with the samples.
+  [[nodiscard]] ClimbOptions options(bool with_mediators) const {
+    return {.fixed_effects = all_effects_ - (with_mediators ? 0 : mediators_),
+            .tolerance =
+                with_mediators ? std::min(1e-8 * samples_, 1e-4) : std::min(1e-6 * samples_, 1e-3)};
+  }
+
+  [[nodiscard]] Summit fit_without_variants(Summit start, bool with_mediators) const {
+    return climb(plain_, std::move(start), {options(with_mediators).fixed_effects, true, 1e-9});
+  }
+
+  // Under separation Newton's steps stay long while their gain vanishes, so the standard error
+  // ends up enormous: here, above 300 for one standard deviation of the mediator.
+  [[nodiscard]] bool separated(const Summit& summit) const {
+    const bool runaway = !summit.converged && summit.mode.eta.cwiseAbs().maxCoeff() > 100;
+    return runaway || !(last_parameter_variance(plain_, summit) < 1e5 * samples_);
+  }
+
+  // The peaks in sigma2 of a linear mixed model for the working residuals of a fit without
+  // variants, with every weight set to their mean. It costs O(r) a point.
+  [[nodiscard]] std::vector<double> promising_variances(const Summit& plain,
+                                                        bool with_mediators) const {
+    const Kernel& kernel = laplace_.kernel();
+    const double weight = plain.local.trace / kernel.diagonal().sum();
+    const Index given = with_mediators ? mediators_ : 0;
+    const auto mediators = design_.basis().rightCols(mediators_);
+    const Vector& score = plain.mode.expansion.score;
+    Matrix columns(score.size(), given + 1);
+    columns << mediators.leftCols(given),
+        design_.residuals(score) + blas::product(mediators, blas::cross_product(mediators, score));
+    const RidgeProfile profile(kernel, columns);
+    const RatioScale scale(kernel);
+    const auto height = [&](double t) {
+      const auto [log_determinant, products] = profile.at(scale.ratio(t));
+      return -(residual_sum_of_squares(products) / weight + log_determinant) / 2;
+    };
+    const std::vector<Peak> peaks = find_peaks(height, std::log(1e4 * samples_), 8);
+    std::vector<double> variances;
+    for (const Peak& peak : peaks) {
+      if (peak.height > peaks[0].height - 5) variances.push_back(scale.ratio(peak.t) / weight);
+    }
+    // No start puts more than this variance on the linear predictor.
+    const double most = 2 * samples_ / kernel.diagonal().sum();
+    for (double& variance : variances) variance = std::min(variance, most);
+    if (variances.empty()) variances = {0, most};
+    return variances;
+  }
+
+  [[nodiscard]] std::optional<Summit> best_of(std::optional<Summit> best, const Summit& plain,
+                                              const std::vector<double>& variances,
+                                              bool with_mediators) const {
+    for (const double variance : variances) {
+      Vector parameters = plain.mode.parameters;
+      parameters[sigma2_at] = variance;
+      std::optional<Summit> start = start_at(laplace_, parameters, nullptr);
+      if (!start) continue;
+      Summit found = climb(laplace_, std::move(*start), options(with_mediators));
+      if (!best || found.log_likelihood() > best->log_likelihood() + 1e-6) best = std::move(found);
+    }
+    return best;
+  }
+
+  [[nodiscard]] ModelFit describe(const Summit& summit, bool with_mediators) const {
+    const Vector parameters = summit.parameters();
+    const double variance_of_eta = parameters[sigma2_at] * laplace_.kernel().diagonal().mean();
+    if (variance_of_eta > 1e4) return {.status = Status::separation};
+    if (!summit.converged) return {.status = Status::not_converged};
+    ModelFit fit{.status = Status::ok,
+                 .log_likelihood = summit.log_likelihood(),
+                 .sigma2 = parameters[sigma2_at]};
+    if (laplace_.family().dispersion_scale() > 0) fit.dispersion = parameters[kappa_at];
+    if (with_mediators) {
+      fit.theta = parameters[parameters.size() - 1];
+      fit.se_theta = std::sqrt(last_parameter_variance(laplace_, summit));
+    }
+    return fit;
+  }
+
+  const Laplace& laplace_;
+  Laplace plain_;
+  const Design& design_;
+  Index mediators_;
+  double samples_;
+  Index all_effects_;
+};
+
+}  // namespace
+
+NestedFits fit_generalised_mixed(const Kernel& kernel, const Design& design, Index mediators,
+                                 const Response& response, bool approximate) {
+  const Index columns = design.basis().cols() - (is_cox(response.model) ? 1 : 0);
+  const Laplace laplace(kernel, response, design.basis().rightCols(columns), approximate);
+  return NestedSearch(laplace, design, mediators).run();
+}
+
+}  // namespace mediant::smut

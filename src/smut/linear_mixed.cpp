@@ -1,0 +1,80 @@
+#include "smut/linear_mixed.hpp"
+
+#include <numbers>
+
+#include "smut/variance_scan.hpp"
+
+namespace mediant::smut {
+namespace {
+
+// The likelihood with everything but the variance ratio profiled out.
+class LinearProfile {
+ public:
+  struct Value {
+    ModelFit fit;
+    double theta_variance = missing;  // with the ratio held fixed
+  };
+
+  LinearProfile(const Kernel& kernel, View mediators_and_outcome)
+      : ridge_(kernel, mediators_and_outcome),
+        scale_(kernel),
+        samples_(static_cast<double>(kernel.root().rows())) {}
+
+  [[nodiscard]] Value at(double t, bool with_mediators) const {
+    const double ratio = scale_.ratio(t);
+    auto [log_determinant, products] = ridge_.at(ratio);
+    Matrix l = with_mediators ? std::move(products) : products.bottomRightCorner(1, 1);
+    if (!blas::cholesky(l)) return {};
+    const Index last = l.rows() - 1;
+    const double phi = l(last, last) * l(last, last) / samples_;
+    Value value{{.status = Status::ok,
+                 .log_likelihood =
+                     -(samples_ * (std::log(2 * std::numbers::pi * phi) + 1) + log_determinant) / 2,
+                 .sigma2 = ratio * phi,
+                 .dispersion = phi}};
+    if (with_mediators) {
+      value.fit.theta = l(last, last - 1) / l(last - 1, last - 1);
+      value.theta_variance = phi / (l(last - 1, last - 1) * l(last - 1, last - 1));
+    }
+    return value;
+  }
+
+  // Where the variants span every sample, the likelihood rises without limit as phi falls to 0.
+  // That is no estimate, so the highest local maximum is taken.
+  [[nodiscard]] ModelFit maximise(bool with_mediators) const {
+    const auto height = [&](double t) { return at(t, with_mediators).fit.log_likelihood; };
+    const std::vector<Peak> peaks = find_peaks(height, std::log(1e7 * samples_), 20);
+    if (peaks.empty()) return {.status = Status::saturated};
+    double t = peaks[0].t;
+    double variance_from_ratio = 0;
+    if (t > 0) {
+      // A Newton step polishes t. The doubt in t adds (d theta / dt)^2 / -l''(t) to var(theta).
+      constexpr double step = 2e-3;
+      const ModelFit up = at(t + step, with_mediators).fit;
+      const ModelFit down = at(t - step, with_mediators).fit;
+      const double bend = 2 * peaks[0].height - up.log_likelihood - down.log_likelihood;
+      const double shift = (up.log_likelihood - down.log_likelihood) / (2 * bend);
+      if (bend > 0) variance_from_ratio = std::pow((up.theta - down.theta) / 2, 2) / bend;
+      if (std::abs(shift) < 1) t = std::max(0.0, t + step * shift);
+    }
+    Value best = at(t, with_mediators);
+    best.fit.se_theta = std::sqrt(best.theta_variance + variance_from_ratio);
+    return best.fit;
+  }
+
+ private:
+  RidgeProfile ridge_;
+  RatioScale scale_;
+  double samples_;
+};
+
+}  // namespace
+
+NestedFits fit_linear_mixed(const Kernel& kernel, View mediators, const Vector& outcome) {
+  Matrix columns(outcome.size(), mediators.cols() + 1);
+  columns << mediators, outcome;
+  const LinearProfile profile(kernel, columns);
+  return {profile.maximise(false), profile.maximise(true)};
+}
+
+}  // namespace mediant::smut
