@@ -18,6 +18,7 @@ int report(std::string_view message, int status) {
 }
 
 void add_commands(const CommandParent& root) {
+  add_smut_command(root);
   add_simulate_command(root);
 }
 

@@ -6,5 +6,6 @@
 namespace mediant {
 
 void add_simulate_command(const CommandParent& parent);
+void add_smut_command(const CommandParent& parent);
 
 }  // namespace mediant

@@ -33,6 +33,7 @@ std::string descriptor_name(int descriptor) {
 }
 
 htsFile* open_variant_file(const std::string& path) {
+  refuse_unread_genotypes(path);
   const int descriptor = open_input(path);
   hFILE* stream = hdopen(descriptor, "r");
   if (stream == nullptr) throw InputError("{}: cannot be read", path);
@@ -42,12 +43,6 @@ htsFile* open_variant_file(const std::string& path) {
   if (file != nullptr) return file;
   hclose_abruptly(stream);
   if (format.format == empty_format) throw InputError("{}: the file is empty", path);
-  if (path.ends_with(".pgen") || path.ends_with(".bgen")) {
-    throw InputError(
-        "{}: PLINK 2 and BGEN files are not read; convert with plink2 --export vcf bgz "
-        "vcf-dosage=DS",
-        path);
-  }
   throw InputError("{}: expected BCF, or VCF that starts with ##fileformat=VCF", path);
 }
 
@@ -107,6 +102,19 @@ int count_copies(const std::int32_t* call, int width, int allele) {
 }
 
 }  // namespace
+
+void refuse_unread_genotypes(const std::string& path) {
+  const bool pgen = path.ends_with(".pgen");
+  if (!pgen && !path.ends_with(".bgen")) return;
+  const std::string prefix = path.substr(0, path.size() - 5);
+  throw InputError(
+      "{}: PLINK 2 and BGEN files are not read; convert with: plink2 {} --export vcf bgz "
+      "vcf-dosage=DS --out {}",
+      path,
+      pgen ? "--pfile " + prefix
+           : fmt::format("--bgen {} ref-first --sample {}.sample", path, prefix),
+      prefix);
+}
 
 struct VcfGenotypes::State {
   struct Query {

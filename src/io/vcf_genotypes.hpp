@@ -21,6 +21,9 @@ struct Region {
   auto operator<=>(const Region&) const = default;
 };
 
+// Throws, with the command that converts it to VCF, if the name is that of a .pgen or .bgen file.
+void refuse_unread_genotypes(const std::string& path);
+
 // Streams a local VCF or BCF file, or a pipe. A site gives one variant for each ALT allele, which
 // is its effect allele; the site's other alleles all count as REF. A haploid call counts twice.
 class VcfGenotypes {

@@ -1,0 +1,94 @@
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "pipeline/smut_scan.hpp"
+
+namespace mediant {
+namespace {
+
+// Adds options under one heading of the help.
+struct SmutGroup {
+  CLI::App& command;
+  const char* heading;
+
+  CLI::Option* add(const char* name, auto& value, const char* type, const char* help) const {
+    return command.add_option(name, value, help)->type_name(type)->group(heading);
+  }
+  CLI::Option* list(const char* name, std::vector<std::string>& values, const char* help) const {
+    return add(name, values, "NAME", help)->delimiter(',')->default_str("");
+  }
+};
+
+void add_smut_inputs(CLI::App& command, SmutOptions& options) {
+  const SmutGroup genotypes{command, "Genotypes (one of the first three)"};
+  genotypes.add("--bfile", options.bfile, "PREFIX", "PLINK .bed, .bim and .fam");
+  genotypes.add("--vcf", options.vcf, "FILE", "VCF or BCF");
+  genotypes.add("--genotypes", options.genotypes, "FILE", "Sample IDs, then a column per variant");
+  genotypes.add("--vcf-field", options.vcf_field, "", "By default DS where a site has it, else GT")
+      ->transform(CLI::IsMember({"GT", "DS"}, CLI::ignore_case));
+
+  const SmutGroup mediators{command, "Mediators and their variants"};
+  mediators.add("--mediator", options.mediator, "FILE", "Phenotype BED, or a table of mediators");
+  mediators.list("--mediator-col", options.mediator_columns,
+                 "Mediators in --mediator if it is given, else in --pheno");
+  mediators.add("--extract-mediator", options.extract_mediator, "FILE", "Only those listed");
+  mediators.add("--window-kb", options.window_kb, "KB", "Reach to each side of a gene in the BED")
+      ->check(CLI::Range(0.0, 1e6))
+      ->default_str(std::to_string(static_cast<int>(SmutOptions::default_window_kb)));
+  mediators.add("--sets", options.sets, "FILE", "Lines of a mediator and its variant IDs");
+  mediators.add("--max-set-size", options.max_set_size, "N", "Refuse a set with more variants")
+      ->check(CLI::Range(1, 100'000'000));
+
+  const SmutGroup outcomes{command, "Outcomes and covariates"};
+  outcomes.add("--pheno", options.pheno, "FILE", "Table with the outcomes")->required();
+  outcomes.list("--type", options.types, "One for all outcomes, or one for each")
+      ->type_name("")
+      ->check(CLI::IsMember({"continuous", "binary", "count", "survival"}))
+      ->required();
+  outcomes.list("--outcome-col", options.outcome_columns, "Continuous, binary or count outcomes");
+  outcomes.list("--time-col", options.time_columns, "Times of survival outcomes");
+  outcomes.list("--event-col", options.event_columns, "Their event indicators");
+  outcomes.add("--case-level", options.case_level, "TEXT", "The value of a case or an event");
+  outcomes.add("--offset-col", options.offset_column, "NAME", "Log exposure of a count outcome");
+  outcomes.add("--covar", options.covar, "FILE", "Covariates, by row or by column");
+  outcomes.list("--covar-cols", options.covariate_columns,
+                "Covariates in --covar or --pheno; by default all of --covar");
+}
+
+void add_smut_model(CLI::App& command, SmutOptions& options) {
+  const SmutGroup model{command, "Model"};
+  model.add("--skat-weights", options.skat_weights, "A,B", "SKAT weighs by the Beta(A,B) of MAF")
+      ->delimiter(',')
+      ->default_str("1,1");
+  model.add("--ties", options.ties, "", "Tied survival times")
+      ->check(CLI::IsMember({"efron", "breslow"}))
+      ->default_str("efron");
+  model.add("--count-model", options.count_model, "", "Distribution of counts")
+      ->check(CLI::IsMember({"negbin", "poisson"}))
+      ->default_str("negbin");
+  model.add("--eqtl-fdr", options.eqtl_fdr, "F", "Only eQTLs at this FDR enter the outcome model")
+      ->check(probability());
+  command.add_flag("--approx", options.approximate, "The paper's approximate derivatives")
+      ->group(model.heading);
+}
+
+}  // namespace
+
+void add_smut_command(const CommandParent& parent) {
+  const auto options = std::make_shared<SmutOptions>();
+  CLI::App& command = add_command(
+      parent,
+      {.name = "smut",
+       .summary = "Test whether a mediator carries many variants' effect, from individual data",
+       .example = "mediant smut --vcf chr22.vcf.gz --mediator genes.bed.gz --covar pcs.txt \\\n"
+                  "    --pheno samples.tsv --outcome-col disease --type binary --out chr22"},
+      [options](Run& run) { run_smut(*options, run); });
+  add_smut_inputs(command, *options);
+  add_smut_model(command, *options);
+  add_filter_options(command, options->filters);
+  SmutGroup{command, "Filters"}
+      .add("--max-missing", options->max_missing, "F", "Drop variants missing this share or more")
+      ->check(probability());
+}
+
+}  // namespace mediant
