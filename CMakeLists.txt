@@ -17,7 +17,7 @@ option(MEDIANT_WERROR "Treat compiler warnings as errors" OFF)
 
 # GCC 12 raises -Wrestrict and -Wmaybe-uninitialized falsely inside std::string and Eigen.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
+add_compile_options(-Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local> -Wno-missing-field-initializers -fno-math-errno
                     $<$<BOOL:${MEDIANT_WERROR}>:-Werror>)
 
 set(BLA_VENDOR OpenBLAS)
@@ -62,6 +62,8 @@ mediant_layer(pipeline mediant_simulate)
 mediant_layer(cli mediant_pipeline CLI11::CLI11)
 
 target_compile_definitions(mediant_cli PRIVATE MEDIANT_VERSION="${PROJECT_VERSION}")
+# In a unity build GCC takes every .cpp file for a header.
+target_compile_options(mediant_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # CLI11 is slow to compile and its speed does not matter.
 set_target_properties(mediant_cli PROPERTIES UNITY_BUILD ON)
 target_compile_options(mediant_cli PRIVATE -O1)

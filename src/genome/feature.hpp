@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "genome/variant.hpp"
 
@@ -19,5 +20,12 @@ struct Association {
   float beta = 0;
   float se = 0;
 };
+
+// Whether two rows for one variant say the same, but for rounding.
+bool are_copies(const Association& a, const Association& b);
+
+// Sorts by variant and leaves one of each set of copies. Rows that conflict are all taken out, and
+// returned.
+std::vector<Association> resolve_repeats(std::vector<Association>& associations);
 
 }  // namespace mediant

@@ -3,8 +3,12 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
+#include <algorithm>
 #include <charconv>
 #include <functional>
+#include <tuple>
+
+#include "numeric/search.hpp"
 
 namespace mediant {
 
@@ -24,6 +28,36 @@ Chromosome parse_chromosome(std::string_view name) {
   return static_cast<Chromosome>(std::hash<std::string>()(upper)) | 1U << 31;
 }
 
+Variant parse_positional_id(std::string_view id) {
+  Variant variant{.id = id};
+  if (id.starts_with("rs")) return variant;
+  const auto next_part = [&id] {
+    const auto is_gap = [](char c) { return c == ':' || c == '_' || c == '-' || c == '/'; };
+    const std::string_view part(id.begin(), std::ranges::find_if(id, is_gap));
+    id.remove_prefix(std::min(id.size(), part.size() + 1));
+    return part;
+  };
+  const std::string_view chromosome = next_part();
+  const std::string_view position = next_part();
+  Locus locus;
+  const auto [end, error] = std::from_chars(position.begin(), position.end(), locus.position);
+  if (error != std::errc() || end != position.end()) return variant;
+  locus.chromosome = parse_chromosome(chromosome);
+  if (locus.chromosome > 26) return variant;
+  variant.locus = locus;
+
+  const auto is_sequence = [](std::string_view text) {
+    return !text.empty() && text.find_first_not_of("ACGTacgt") == std::string_view::npos;
+  };
+  const std::string_view first = next_part();
+  const std::string_view second = next_part();
+  if (is_sequence(first) && is_sequence(second)) {
+    variant.other_allele = first;
+    variant.effect_allele = second;
+  }
+  return variant;
+}
+
 void VariantTable::push_back(const Variant& variant) {
   const std::string_view id = variant.id.substr(0, longest_text);
   entries_.push_back({variant.locus, text_.size(), id.size(),
@@ -37,6 +71,27 @@ void VariantTable::append(const VariantTable& other) {
   entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
   for (std::size_t i = first; i < entries_.size(); ++i) entries_[i].offset += text_.size();
   text_ += other.text_;
+}
+
+void VariantTable::reorder(std::span<const VariantIndex> order) {
+  std::vector<Entry> entries;
+  entries.reserve(order.size());
+  for (const VariantIndex index : order) entries.push_back(entries_[index]);
+  entries_ = std::move(entries);
+}
+
+bool VariantTable::precedes_at_one_locus(VariantIndex a, VariantIndex b) const {
+  const auto key = [](const Variant& v) {
+    return std::tuple(std::min(v.effect_allele, v.other_allele),
+                      std::max(v.effect_allele, v.other_allele), v.id, v.effect_allele);
+  };
+  return key((*this)[a]) < key((*this)[b]);
+}
+
+VariantIndex VariantTable::first_from(Locus locus, VariantIndex from) const {
+  const auto found = gallop(entries_.begin() + from, entries_.end(),
+                            [locus](const Entry& entry) { return entry.locus < locus; });
+  return static_cast<VariantIndex>(found - entries_.begin());
 }
 
 }  // namespace mediant

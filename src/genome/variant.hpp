@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,10 @@ Chromosome parse_chromosome(std::string_view name);
 
 constexpr bool is_autosome(Chromosome chromosome) {
   return chromosome >= 1 && chromosome <= 22;
+}
+
+inline std::int64_t base_pairs(double kilobases) {
+  return std::llround(1000 * kilobases);
 }
 
 struct Locus {
@@ -38,15 +44,32 @@ struct Variant {
   Locus locus;
   std::string_view effect_allele;  // the allele that effects, frequencies and dosages count
   std::string_view other_allele;
+
+  bool operator==(const Variant&) const = default;
 };
 
+// The locus, and the alleles if there are any, that an ID such as 1:15791:C:T or
+// chr1_13550_G_A_b38 spells out. The second allele, by convention ALT, is the effect allele.
+// The locus is unknown for any other ID.
+Variant parse_positional_id(std::string_view id);
+
 using VariantIndex = std::uint32_t;
+inline constexpr VariantIndex no_variant = ~VariantIndex{0};
 
 // Variants in the order they were added, at 24 bytes each and their text.
 class VariantTable {
  public:
   void push_back(const Variant& variant);
   void append(const VariantTable& other);
+  // Variant i becomes what variant order[i] was.
+  void reorder(std::span<const VariantIndex> order);
+  // Genomic order. Variants at one position go by their alleles, whichever of the two is first, so
+  // that the order depends on neither the order of rows nor the coding of alleles.
+  [[nodiscard]] bool precedes(VariantIndex a, VariantIndex b) const {
+    return locus(a) != locus(b) ? locus(a) < locus(b) : precedes_at_one_locus(a, b);
+  }
+  // In a table sorted by locus, the first variant at or after `locus`, which is not before `from`.
+  [[nodiscard]] VariantIndex first_from(Locus locus, VariantIndex from = 0) const;
 
   [[nodiscard]] VariantIndex size() const { return static_cast<VariantIndex>(entries_.size()); }
   [[nodiscard]] Locus locus(VariantIndex index) const { return entries_[index].locus; }
@@ -64,6 +87,8 @@ class VariantTable {
   static constexpr std::size_t longest_text = (1U << 24) - 1;
 
  private:
+  [[nodiscard]] bool precedes_at_one_locus(VariantIndex a, VariantIndex b) const;
+
   struct Entry {
     Locus locus;
     std::uint64_t offset : 40, id_length : 24;

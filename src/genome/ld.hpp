@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "genome/panel.hpp"
+
+// Linkage disequilibrium: the Pearson correlation of dosages, in which a missing call takes the
+// variant's mean. Variants on different chromosomes have none. All variants must be polymorphic.
+namespace mediant {
+
+// A symmetric matrix, stored whole.
+struct LdMatrix {
+  std::size_t size = 0;
+  std::vector<double> values;
+
+  [[nodiscard]] double operator()(std::size_t i, std::size_t j) const {
+    return values[i * size + j];
+  }
+  // The rows and columns listed.
+  [[nodiscard]] LdMatrix subset(std::span<const std::uint32_t> kept) const;
+};
+
+// (1 - shrinkage) C + shrinkage I.
+LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants,
+                   double shrinkage = 0);
+
+// Bit k says that a variant belongs to set k.
+using SetBits = std::uint64_t;
+inline constexpr std::size_t sets_at_once = 64;
+
+// Greedy pruning of up to 64 overlapping sets of the variants in `ranked`, best first: in each set,
+// keeps the best remaining variant, discards those with r^2 above the threshold to it, and repeats.
+// Clears the bits of those discarded. A pair is looked at once at most, whatever the number of
+// sets.
+void prune_sets(const Panel& panel, std::span<const VariantIndex> ranked, double r2_threshold,
+                std::span<SetBits> membership);
+
+}  // namespace mediant

@@ -1,0 +1,82 @@
+#include "genome/matcher.hpp"
+
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
+
+#include "genome/alleles.hpp"
+
+namespace mediant {
+
+Matcher::Matcher(const Panel& panel, double palindromic_maf)
+    : panel_(panel), ids_(panel.variants()), palindromic_maf_(palindromic_maf) {}
+
+// The rival whose alleles fit best, as at a multi-allelic site. Two that fit alike must be copies.
+Match Matcher::best_of(const Variant& variant, std::span<const VariantIndex> rivals) const {
+  if (rivals.empty()) return {};
+  const VariantTable& known = panel_.variants();
+  VariantIndex best = rivals[0];
+  AlleleMatch fit = compare_alleles(variant, known[best]);
+  bool tied = false;
+  for (const VariantIndex rival : rivals.subspan(1)) {
+    const AlleleMatch rival_fit = compare_alleles(variant, known[rival]);
+    if (is_usable(fit) && is_usable(rival_fit)) {
+      tied |= fit != rival_fit || known.locus(rival) != known.locus(best) ||
+              !panel_.have_same_calls(rival, best);
+    } else if (rival_fit > fit) {
+      best = rival;
+      fit = rival_fit;
+    }
+  }
+  if (fit == AlleleMatch::different) return {best, Drop::allele_mismatch};
+  if (fit == AlleleMatch::swapped_indel) return {best, Drop::swapped_indel};
+  return {best, tied ? Drop::repeated_in_panel : Drop::none, is_swapped(fit)};
+}
+
+Match Matcher::match_id(const Variant& variant, VariantIndex hint) const {
+  if (variant.id.empty()) return {};
+  const VariantTable& known = panel_.variants();
+  for (VariantIndex next = hint + 1; next < std::min(hint + 4, known.size()); ++next) {
+    if (known[next].id == variant.id && !ids_.is_repeated(next))
+      return best_of(variant, {&next, 1});
+  }
+  return best_of(variant, ids_.find(variant.id));
+}
+
+Match Matcher::match_position(const Variant& variant, VariantIndex hint) const {
+  const VariantTable& known = panel_.variants();
+  const bool hint_helps = hint < known.size() && known.locus(hint) < variant.locus;
+  absl::InlinedVector<VariantIndex, 4> rivals;
+  for (VariantIndex i = known.first_from(variant.locus, hint_helps ? hint : 0);
+       i < known.size() && known.locus(i) == variant.locus; ++i) {
+    rivals.push_back(i);
+  }
+  return best_of(variant, {rivals.data(), rivals.size()});
+}
+
+void Matcher::orient_by_frequency(Match& match, double frequency) const {
+  const auto is_telling = [this](double f) { return std::min(f, 1 - f) < palindromic_maf_; };
+  if (!is_telling(frequency) || !is_telling(panel_.frequency(match.variant))) {
+    match.drop = Drop::palindromic;
+    return;
+  }
+  match.swapped = (frequency < 0.5) != (panel_.frequency(match.variant) < 0.5);
+}
+
+Match Matcher::match(const Variant& variant, double frequency, VariantIndex& hint) const {
+  Match match = match_id(variant, hint);
+  match.by_id = true;
+  if (!match.usable() && variant.locus.known()) {
+    const Match by_position = match_position(variant, hint);
+    if (by_position.usable() || match.variant == no_variant) match = by_position;
+  }
+  const bool found = match.variant != no_variant;
+  const Chromosome chromosome =
+      found ? panel_.variants().locus(match.variant).chromosome : variant.locus.chromosome;
+  if ((found || chromosome != 0) && !is_autosome(chromosome)) match.drop = Drop::not_autosomal;
+  if (found) hint = match.variant;
+  if (match.usable() && is_palindromic(variant)) orient_by_frequency(match, frequency);
+  return match;
+}
+
+}  // namespace mediant

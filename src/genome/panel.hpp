@@ -1,0 +1,65 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "genome/packed_genotypes.hpp"
+#include "genome/popcount.hpp"
+#include "genome/variant.hpp"
+
+namespace mediant {
+
+// Panel variants, in ascending order unless said otherwise.
+using Variants = std::vector<VariantIndex>;
+
+// The panel variants from `begin` up to but not including `end`.
+struct VariantRange {
+  VariantIndex begin = 0;
+  VariantIndex end = 0;
+
+  [[nodiscard]] bool contains(VariantIndex variant) const {
+    return variant >= begin && variant < end;
+  }
+};
+
+// An LD reference: packed genotypes, with variants numbered in genomic order. Genotypes are
+// touched only when asked about, so a run on one locus does not pay for the genome.
+class Panel {
+ public:
+  static constexpr std::size_t most_samples = (1U << 21) - 1;
+
+  // `parts` hold the rows of `variants` one after another, in any order of position, for the same
+  // samples. Only `samples_in_use` count.
+  Panel(VariantTable variants, std::vector<PackedGenotypes> parts,
+        std::span<const std::size_t> samples_in_use);
+
+  [[nodiscard]] const VariantTable& variants() const { return variants_; }
+  [[nodiscard]] VariantIndex size() const { return variants_.size(); }
+  [[nodiscard]] std::size_t samples() const { return samples_; }
+  [[nodiscard]] popcount::Mask sample_mask() const { return sample_mask_; }
+  [[nodiscard]] const std::uint8_t* row(VariantIndex variant) const { return rows_[variant]; }
+
+  // The variants at most `distance` base pairs from `centre`.
+  [[nodiscard]] VariantRange around(Locus centre, std::int64_t distance) const;
+
+  [[nodiscard]] popcount::CallCounts counts(VariantIndex variant) const;
+  // Of the effect allele. NaN if no sample is called.
+  [[nodiscard]] double frequency(VariantIndex variant) const;
+  // Whether the dosage varies, as a correlation needs.
+  [[nodiscard]] bool is_polymorphic(VariantIndex variant) const;
+  [[nodiscard]] bool have_same_calls(VariantIndex a, VariantIndex b) const;
+
+ private:
+  void sort_by_position();
+
+  VariantTable variants_;
+  std::vector<PackedGenotypes> parts_;
+  std::vector<const std::uint8_t*> rows_;
+  std::size_t samples_;
+  std::vector<std::uint8_t> sample_mask_;
+  mutable std::vector<std::atomic<std::uint64_t>> counts_;  // 21 bits each, and a "known" bit
+};
+
+}  // namespace mediant

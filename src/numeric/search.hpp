@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+namespace mediant {
+
+// As std::partition_point, in time that grows with the distance of the answer from `first`:
+// the right search when sorted keys are looked up one after another.
+template <class Iterator, class Predicate>
+Iterator gallop(Iterator first, Iterator last, Predicate is_before) {
+  std::ptrdiff_t step = 1;
+  while (step <= last - first && is_before(first[step - 1])) {
+    first += step;
+    step *= 2;
+  }
+  return std::partition_point(first, first + std::min(step - 1, last - first), is_before);
+}
+
+// The value below which `share` of the values lie, interpolated as R and NumPy do. Reorders them.
+inline double quantile(std::span<double> values, double share) {
+  const double rank = share * static_cast<double>(values.size() - 1);
+  const auto below = values.begin() + static_cast<std::ptrdiff_t>(rank);
+  std::nth_element(values.begin(), below, values.end());
+  if (below + 1 == values.end()) return *below;
+  const double above = *std::min_element(below + 1, values.end());
+  return *below + (rank - static_cast<double>(below - values.begin())) * (above - *below);
+}
+
+}  // namespace mediant
