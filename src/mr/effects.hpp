@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "genome/feature.hpp"
+#include "genome/panel.hpp"
+#include "numeric/tails.hpp"
+
+namespace mediant::mr {
+
+// An estimate with its standard error. Both are NaN if there is none.
+struct Effect {
+  double beta = missing;
+  double se = missing;
+
+  [[nodiscard]] bool known() const { return !std::isnan(se); }
+  [[nodiscard]] double z() const { return std::abs(beta / se); }
+  [[nodiscard]] PValue p() const { return two_sided_normal(beta / se); }
+};
+
+// One feature's effects at a list of variants.
+using Column = std::vector<Effect>;
+
+// One variant's effect on a trait.
+struct TraitCell {
+  float beta = NAN;
+  float se = NAN;
+};
+
+// The standardised effects of the panel's effect alleles on one feature or trait.
+class Effects {
+ public:
+  // A feature's reported effects, sorted by panel variant.
+  explicit Effects(std::vector<Association> reported) : reported_(std::move(reported)) {}
+  // A cell for every panel variant, which the caller keeps alive.
+  explicit Effects(std::span<const TraitCell> cells) : cells_(cells) {}
+
+  [[nodiscard]] Column at(std::span<const VariantIndex> variants) const;
+
+  // The variants in `range` whose |z| is at least `least_z`.
+  [[nodiscard]] Variants significant(VariantRange range, double least_z) const;
+
+ private:
+  std::vector<Association> reported_;
+  std::span<const TraitCell> cells_;
+};
+
+// A feature or trait as the analysis sees it.
+struct Phenotype {
+  std::shared_ptr<const Effects> effects;
+  std::span<const float> frequency;  // in its data set, by panel variant; NaN where none is given
+  VariantRange window;               // where its instruments lie
+  // A QTL study may report significant effects only. A GWAS reports all that it measured.
+  bool unreported_is_null = true;
+};
+
+}  // namespace mediant::mr

@@ -1,0 +1,129 @@
+#include "mr/estimators.hpp"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+#include <Eigen/Eigenvalues>
+#include <Eigen/QR>
+
+namespace mediant::mr {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+Eigen::Map<const MatrixXd> as_matrix(const LdMatrix& ld) {
+  return {ld.values.data(), static_cast<Index>(ld.size), static_cast<Index>(ld.size)};
+}
+
+VectorXd as_vector(std::span<const Effect> column, double Effect::*member) {
+  VectorXd values(column.size());
+  for (Index i = 0; i < values.size(); ++i) values[i] = column[i].*member;
+  return values;
+}
+
+MatrixXd as_matrix(std::span<const Column> columns, double Effect::*member) {
+  MatrixXd values(columns[0].size(), columns.size());
+  for (Index j = 0; j < values.cols(); ++j) values.col(j) = as_vector(columns[j], member);
+  return values;
+}
+
+VectorXd least_squares(const MatrixXd& x, const VectorXd& y) {
+  if (x.cols() == 1) return VectorXd::Constant(1, x.col(0).dot(y) / x.squaredNorm());
+  return x.colPivHouseholderQr().solve(y);
+}
+
+// Whitening by diag(s_y) and then by D's factor turns the generalized problem into an ordinary one.
+Heterogeneity heterogeneity(const Eigen::LLT<MatrixXd>& factor, const MatrixXd& x,
+                            const VectorXd& y, const VectorXd& se_y) {
+  if (x.rows() <= x.cols()) return {};
+  MatrixXd white_x(x.rows(), x.cols());
+  for (Index j = 0; j < x.cols(); ++j) {
+    white_x.col(j) = factor.matrixL().solve(VectorXd(x.col(j).cwiseQuotient(se_y)));
+  }
+  const VectorXd white_y = factor.matrixL().solve(VectorXd(y.cwiseQuotient(se_y)));
+  return {(white_y - white_x * least_squares(white_x, white_y)).squaredNorm(),
+          static_cast<double>(x.rows() - x.cols())};
+}
+
+// D^(-1/2) x, with the symmetric root.
+VectorXd inverse_root_times(const LdMatrix& ld, const VectorXd& x) {
+  const Eigen::SelfAdjointEigenSolver<MatrixXd> eigen(as_matrix(ld));
+  const VectorXd along = eigen.eigenvectors().transpose() * x;
+  return eigen.eigenvectors() * along.cwiseQuotient(eigen.eigenvalues().cwiseSqrt());
+}
+
+}  // namespace
+
+UnivariableFit ivw(const LdMatrix& ld, std::span<const Effect> exposure,
+                   std::span<const Effect> outcome) {
+  const VectorXd x = as_vector(exposure, &Effect::beta);
+  const VectorXd y = as_vector(outcome, &Effect::beta);
+  const VectorXd se_y = as_vector(outcome, &Effect::se);
+  const Eigen::LLT<MatrixXd> factor(as_matrix(ld));
+  const VectorXd white_x = factor.matrixL().solve(x);
+  const VectorXd white_y = factor.matrixL().solve(y);
+
+  const double information = white_x.squaredNorm();  // x' D^-1 x
+  const double beta = white_x.dot(white_y) / information;
+  const double residual_variance =
+      x.size() > 1 ? (white_y - beta * white_x).squaredNorm() / static_cast<double>(x.size() - 1)
+                   : 0;
+  const VectorXd variance = se_y.cwiseAbs2().cwiseMax(residual_variance);
+  // The sandwich's filling is sum u_i^2 v_i with u = D^(-1/2) x. Where all v_i are equal, as they
+  // often are, it needs no root.
+  const double filling = variance.minCoeff() == variance.maxCoeff()
+                             ? variance[0] * information
+                             : inverse_root_times(ld, x).cwiseAbs2().dot(variance);
+  return {{beta, std::sqrt(filling) / information}, heterogeneity(factor, x, y, se_y)};
+}
+
+std::optional<MultivariableFit> mvmr(const LdMatrix& ld, std::span<const Column> exposures,
+                                     std::span<const Effect> outcome) {
+  const MatrixXd x = as_matrix(exposures, &Effect::beta);  // n x k
+  const MatrixXd se_x = as_matrix(exposures, &Effect::se);
+  const VectorXd y = as_vector(outcome, &Effect::beta);
+  const VectorXd se_y = as_vector(outcome, &Effect::se);
+  const Index k = x.cols();
+  const Eigen::LLT<MatrixXd> factor(as_matrix(ld));
+  const MatrixXd weighted_x = factor.solve(x);
+
+  Eigen::ColPivHouseholderQR<MatrixXd> information(MatrixXd(x.transpose() * weighted_x));
+  if (!information.setThreshold(1e-11).isInvertible()) return std::nullopt;
+  const MatrixXd bread = information.inverse();
+  const MatrixXd projection = bread * weighted_x.transpose();  // k x n: d beta / d y
+  const VectorXd beta = projection * y;
+  const VectorXd residual = y - x * beta;
+  const VectorXd weighted_residual = factor.solve(residual);
+
+  // Each sample's noise adds G D G', where G is d beta / d (its effects) times their errors.
+  VectorXd variance = VectorXd::Zero(k);
+  const auto add_noise = [&](const MatrixXd& gradient, const VectorXd& se) {
+    const MatrixXd scaled = gradient * se.asDiagonal();
+    variance += MatrixXd(scaled * as_matrix(ld)).cwiseProduct(scaled).rowwise().sum();
+  };
+  // Unweighted, and on n - k - 1 degrees of freedom, as in the authors' program.
+  const double residual_variance = residual.squaredNorm() / static_cast<double>(x.rows() - k - 1);
+  add_noise(projection, se_y.cwiseMax(std::sqrt(residual_variance)));
+  for (Index j = 0; j < k; ++j) {
+    add_noise(bread.col(j) * weighted_residual.transpose() - beta[j] * projection, se_x.col(j));
+  }
+
+  MultivariableFit fit{.heterogeneity = heterogeneity(factor, x, y, se_y)};
+  for (Index j = 0; j < k; ++j) fit.effects.push_back({beta[j], std::sqrt(variance[j])});
+  return fit;
+}
+
+double conditional_f(std::span<const Column> exposures, std::span<const double> correlation) {
+  const MatrixXd x = as_matrix(exposures, &Effect::beta);
+  const Index k = x.cols();
+  VectorXd contrast = VectorXd::Ones(k);  // x contrast is the first column's residual
+  contrast.tail(k - 1) = -least_squares(x.rightCols(k - 1), x.col(0));
+  const MatrixXd error = as_matrix(exposures, &Effect::se) * contrast.asDiagonal();
+  MatrixXd correlated = error;
+  if (!correlation.empty()) correlated *= Eigen::Map<const MatrixXd>(correlation.data(), k, k);
+  const VectorXd variance = correlated.cwiseProduct(error).rowwise().sum();
+  return VectorXd(x * contrast).cwiseAbs2().cwiseQuotient(variance).mean();
+}
+
+}  // namespace mediant::mr

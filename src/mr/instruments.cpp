@@ -1,0 +1,81 @@
+#include "mr/instruments.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace mediant::mr {
+
+Rows strongest_first(const Column& effects, Rows rows) {
+  std::vector<std::pair<double, std::uint32_t>> keys;
+  keys.reserve(rows.size());
+  for (const std::uint32_t row : rows) keys.emplace_back(-effects[row].z(), row);
+  std::sort(keys.begin(), keys.end());
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = keys[i].second;
+  return rows;
+}
+
+InstrumentRules::InstrumentRules(const Panel& panel, const InstrumentOptions& options)
+    : panel_(panel), options_(options), least_z_(two_sided_quantile({std::log(options.p)})) {}
+
+Drop InstrumentRules::panel_fault(VariantIndex variant) const {
+  if (!panel_.is_polymorphic(variant)) return Drop::monomorphic;
+  const bool rare =
+      options_.maf > 0 && 0.5 - std::abs(panel_.frequency(variant) - 0.5) < options_.maf - 1e-12;
+  return rare ? Drop::below_maf : Drop::none;
+}
+
+bool InstrumentRules::frequencies_agree(VariantIndex variant,
+                                        std::initializer_list<std::span<const float>> sets) const {
+  double lowest = panel_.frequency(variant);
+  double highest = lowest;
+  for (const std::span<const float> set : sets) {
+    lowest = std::min<double>(lowest, set[variant]);  // NaN, as the second argument, is passed over
+    highest = std::max<double>(highest, set[variant]);
+  }
+  constexpr double float_rounding = 2e-7;  // so that a gap of exactly the limit passes
+  return highest - lowest <= options_.frequency_gap + float_rounding;
+}
+
+bool InstrumentRules::passes_steiger(Effect upstream, Effect downstream) const {
+  return std::abs(upstream.beta) - std::abs(downstream.beta) >
+         options_.steiger * std::sqrt(upstream.se * upstream.se + downstream.se * downstream.se);
+}
+
+Variants InstrumentRules::candidates(const Phenotype& phenotype) const {
+  Variants variants = phenotype.effects->significant(phenotype.window, least_z_);
+  std::erase_if(variants,
+                [this](VariantIndex variant) { return panel_fault(variant) != Drop::none; });
+  return variants;
+}
+
+std::vector<Rows> InstrumentRules::prune(const Variants& variants, const Rows& ranked,
+                                         std::span<const Rows> sets) const {
+  const Variants ranked_variants = pick(variants, ranked);
+  std::vector<Rows> kept(sets.size());
+  for (std::size_t first = 0; first < sets.size(); first += sets_at_once) {
+    std::vector<SetBits> by_row(variants.size());
+    for (std::size_t set = first; set < std::min(sets.size(), first + sets_at_once); ++set) {
+      for (const std::uint32_t row : sets[set]) by_row[row] |= SetBits{1} << (set - first);
+    }
+    std::vector<SetBits> by_rank = pick(by_row, ranked);
+    prune_sets(panel_, ranked_variants, options_.r2, by_rank);
+    for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
+      for (SetBits bits = by_rank[rank]; bits != 0; bits &= bits - 1) {
+        kept[first + std::countr_zero(bits)].push_back(ranked[rank]);
+      }
+    }
+  }
+  for (Rows& rows : kept) std::ranges::sort(rows);
+  return kept;
+}
+
+Rows InstrumentRules::prune(const Variants& variants, const Rows& ranked) const {
+  return prune(variants, ranked, {&ranked, 1})[0];
+}
+
+LdMatrix InstrumentRules::ld(std::span<const VariantIndex> variants) const {
+  return ld_matrix(panel_, variants, 2 / std::sqrt(static_cast<double>(panel_.samples())));
+}
+
+}  // namespace mediant::mr

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <vector>
+
+#include "genome/drop_reason.hpp"
+#include "genome/ld.hpp"
+#include "mr/effects.hpp"
+
+namespace mediant::mr {
+
+// What makes an instrument. The defaults are the paper's.
+struct InstrumentOptions {
+  double p = 1e-6;
+  double r2 = 0.05;
+  double steiger = -2;
+  double frequency_gap = 0.05;
+  double maf = 0;
+};
+
+// Positions within a list of variants, ascending unless said otherwise.
+using Rows = std::vector<std::uint32_t>;
+
+template <class Value>
+std::vector<Value> pick(const std::vector<Value>& values, std::span<const std::uint32_t> rows) {
+  std::vector<Value> picked;
+  picked.reserve(rows.size());
+  for (const std::uint32_t row : rows) picked.push_back(values[row]);
+  return picked;
+}
+
+// `rows` from the largest |z| to the smallest. Ties go to the lower row.
+Rows strongest_first(const Column& effects, Rows rows);
+
+// The rules for instruments, applied with one panel.
+class InstrumentRules {
+ public:
+  InstrumentRules(const Panel& panel, const InstrumentOptions& options);
+
+  [[nodiscard]] const Panel& panel() const { return panel_; }
+  [[nodiscard]] double least_z() const { return least_z_; }
+
+  // Why the panel cannot serve for this variant, if it cannot.
+  [[nodiscard]] Drop panel_fault(VariantIndex variant) const;
+
+  // Whether the panel and these data sets agree on the variant's frequency.
+  [[nodiscard]] bool frequencies_agree(VariantIndex variant,
+                                       std::initializer_list<std::span<const float>> sets) const;
+
+  // Whether both effects are known, and the second is not significantly the larger.
+  [[nodiscard]] bool passes_steiger(Effect upstream, Effect downstream) const;
+
+  // The variants in a phenotype's window that are significant for it, and that the panel can serve.
+  [[nodiscard]] Variants candidates(const Phenotype& phenotype) const;
+
+  // Prunes each set of rows of `variants`, all with the one order of preference `ranked`.
+  [[nodiscard]] std::vector<Rows> prune(const Variants& variants, const Rows& ranked,
+                                        std::span<const Rows> sets) const;
+  // Prunes the rows in `ranked`.
+  [[nodiscard]] Rows prune(const Variants& variants, const Rows& ranked) const;
+
+  // The matrix D that the estimators use: LD shrunk towards the identity by 2 / sqrt(panel size).
+  [[nodiscard]] LdMatrix ld(std::span<const VariantIndex> variants) const;
+
+ private:
+  const Panel& panel_;
+  InstrumentOptions options_;
+  double least_z_;
+};
+
+}  // namespace mediant::mr

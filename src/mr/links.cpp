@@ -1,0 +1,94 @@
+#include "mr/links.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace mediant::mr {
+namespace {
+
+// The LD of every variant that is an instrument for some target, computed once.
+class SharedLd {
+ public:
+  SharedLd(const InstrumentRules& rules, const Variants& variants, std::span<const Rows> sets,
+           std::size_t least_instruments) {
+    for (const Rows& set : sets) {
+      if (set.size() >= least_instruments) rows_.insert(rows_.end(), set.begin(), set.end());
+    }
+    std::ranges::sort(rows_);
+    rows_.erase(std::unique(rows_.begin(), rows_.end()), rows_.end());
+    ld_ = rules.ld(pick(variants, rows_));
+  }
+
+  [[nodiscard]] LdMatrix of(Rows rows) const {
+    for (std::uint32_t& row : rows) row = std::ranges::lower_bound(rows_, row) - rows_.begin();
+    return ld_.subset(rows);
+  }
+
+ private:
+  Rows rows_;
+  LdMatrix ld_;
+};
+
+}  // namespace
+
+Candidates find_candidates(const InstrumentRules& rules, const Phenotype& exposure) {
+  Candidates candidates{rules.candidates(exposure)};
+  candidates.effects = exposure.effects->at(candidates.variants);
+  return candidates;
+}
+
+std::vector<Link> estimate_links(const InstrumentRules& rules, const Phenotype& exposure,
+                                 const Candidates& candidates, std::span<const Phenotype> targets,
+                                 const LinkOptions& options) {
+  const Variants& variants = candidates.variants;
+  const Column& x = candidates.effects;
+  std::vector<Link> links(targets.size());
+  std::vector<Column> y(targets.size());
+  std::vector<Rows> sets(targets.size());
+  const auto apply_steiger = [&](SteigerStage stage) {
+    for (std::size_t t = 0; stage == options.steiger && t < targets.size(); ++t) {
+      links[t].steiger_failures = std::erase_if(
+          sets[t], [&](std::uint32_t row) { return !rules.passes_steiger(x[row], y[t][row]); });
+    }
+  };
+
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    y[t] = targets[t].effects->at(variants);
+    sets[t].reserve(variants.size());
+    for (std::uint32_t row = 0; row < variants.size(); ++row) {
+      if (y[t][row].known() &&
+          rules.frequencies_agree(variants[row], {exposure.frequency, targets[t].frequency})) {
+        sets[t].push_back(row);
+      }
+    }
+  }
+  Rows all(variants.size());
+  std::iota(all.begin(), all.end(), 0);
+  apply_steiger(SteigerStage::before_pruning);
+  sets = rules.prune(variants, strongest_first(x, std::move(all)), sets);
+  apply_steiger(SteigerStage::after_pruning);
+
+  const SharedLd ld(rules, variants, sets, options.least_instruments);
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    Link& link = links[t];
+    Rows& rows = sets[t];
+    const auto fit = [&] {
+      link.exposure_effects = pick(x, rows);
+      link.target_effects = pick(y[t], rows);
+      link.fit = rows.empty() ? UnivariableFit()
+                              : ivw(ld.of(rows), link.exposure_effects, link.target_effects);
+    };
+    if (rows.size() >= options.least_instruments) {
+      fit();
+      link.screened = link.fit.effect;
+      if (options.exclude_top_variant) {
+        std::erase(rows, strongest_first(x, rows)[0]);
+        fit();
+      }
+    }
+    link.instruments = pick(variants, rows);
+  }
+  return links;
+}
+
+}  // namespace mediant::mr
