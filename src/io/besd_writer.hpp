@@ -21,6 +21,7 @@ class BesdWriter {
   // Returns the index by which associations name the variant. The frequency may be NaN.
   VariantIndex add_variant(const Variant& variant, double effect_allele_frequency);
   void add_feature(const Feature& feature, std::span<const Association> associations);
+  void set_sample_size(std::int32_t sample_size) { sample_size_ = sample_size; }
   void finish();
 
  private:

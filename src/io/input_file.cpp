@@ -24,8 +24,7 @@ int open_input(const std::string& path) {
   return descriptor;
 }
 
-MappedFile::MappedFile(const std::string& path) {
-  const int descriptor = open_input(path);
+MappedFile::MappedFile(int descriptor, const std::string& path) {
   const absl::Cleanup close_file = [descriptor] { ::close(descriptor); };
   const off_t length = ::lseek(descriptor, 0, SEEK_END);
   if (length < 0) throw InputError("{}: expected a regular file, found a pipe", path);

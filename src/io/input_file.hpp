@@ -13,7 +13,9 @@ int open_input(const std::string& path);
 
 // A binary file mapped into memory, followed by a page of zeros.
 struct MappedFile {
-  explicit MappedFile(const std::string& path);
+  explicit MappedFile(const std::string& path) : MappedFile(open_input(path), path) {}
+  // Takes over the descriptor.
+  MappedFile(int descriptor, const std::string& path);
 
   // Gives back the pages read so far. They come in again if they are touched.
   void release() const;

@@ -27,7 +27,27 @@ void Log::add(std::string_view line, bool shown) {
   const std::string text = printable(line) + '\n';
   const std::scoped_lock lock(mutex_);
   text_ += text;
-  if (shown) std::fputs(((on_terminal() ? erase_line : "") + text).c_str(), stderr);
+  if (shown) show(text);
+}
+
+void Log::show(const std::string& text) {
+  if (held_back_) {
+    *held_back_ += text;
+  } else if (!text.empty()) {
+    std::fputs(((on_terminal() ? erase_line : "") + text).c_str(), stderr);
+  }
+}
+
+std::unique_ptr<Log> Log::branch() const {
+  auto branch = std::make_unique<Log>(quiet_);
+  branch->held_back_.emplace();
+  return branch;
+}
+
+void Log::absorb(const Log& branch) {
+  const std::scoped_lock lock(mutex_);
+  text_ += branch.text_;
+  show(branch.held_back_.value_or(""));
 }
 
 Progress::Progress(const Log& log, std::string task, std::size_t total)

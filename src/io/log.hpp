@@ -4,7 +4,9 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -31,15 +33,21 @@ class Log {
     add("Warning: " + fmt::format(format, std::forward<Args>(args)...), true);
   }
 
+  // A log for work on another thread, which shows nothing until it is handed to absorb().
+  [[nodiscard]] std::unique_ptr<Log> branch() const;
+  void absorb(const Log& branch);
+
   [[nodiscard]] bool quiet() const { return quiet_; }
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   void add(std::string_view line, bool shown);
+  void show(const std::string& text);
 
   bool quiet_;
   std::mutex mutex_;
   std::string text_;
+  std::optional<std::string> held_back_;  // in a branch
 };
 
 // Text without the control characters by which a name from a file could command a terminal.

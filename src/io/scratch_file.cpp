@@ -20,6 +20,10 @@ ScratchFile::~ScratchFile() {
   ::close(descriptor_);
 }
 
+MappedFile ScratchFile::map() const {
+  return {::dup(descriptor_), path_};
+}
+
 void ScratchFile::append_bytes(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());

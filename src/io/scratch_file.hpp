@@ -4,6 +4,8 @@
 #include <span>
 #include <string>
 
+#include "io/input_file.hpp"
+
 namespace mediant {
 
 // Binary data too large for memory, in a file without a name, which therefore goes away however
@@ -24,6 +26,9 @@ class ScratchFile {
   void read(std::size_t offset, std::span<T> values) const {
     read_bytes(offset, std::as_writable_bytes(values));
   }
+
+  // What has been written so far. The mapping outlives this object.
+  [[nodiscard]] MappedFile map() const;
 
   [[nodiscard]] std::size_t size() const { return size_; }
 

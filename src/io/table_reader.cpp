@@ -74,11 +74,22 @@ void TableReader::impose_header(std::vector<std::string> names) {
   rows_begin_ = header_begin_;
 }
 
+// Whole lines, so a little more than `most_bytes`.
+TextBlock TableReader::first_rows(std::size_t most_bytes) const {
+  const std::string_view above = std::string_view(first_lines_).substr(0, rows_begin_);
+  const std::string_view rows = std::string_view(first_lines_).substr(rows_begin_);
+  const std::size_t last = std::min(rows.find_first_of("\r\n", most_bytes), rows.size());
+  return {std::string(rows.substr(0, last + 1)), 1 + count_line_feeds(above)};
+}
+
+void TableReader::peek_rows(absl::FunctionRef<void(const Row&)> visit) const {
+  TextBlock block = first_rows(std::size_t{16} << 10);
+  RowSplitter rows(block, format_);
+  while (const Row* row = next_row(rows)) visit(*row);
+}
+
 std::optional<TextBlock> TableReader::next_block() {
-  if (!std::exchange(first_lines_taken_, true)) {
-    const std::string_view above = std::string_view(first_lines_).substr(0, rows_begin_);
-    return TextBlock{first_lines_.substr(rows_begin_), 1 + count_line_feeds(above)};
-  }
+  if (!std::exchange(first_lines_taken_, true)) return first_rows(first_lines_.size());
   TextBlock block;
   return file_.read(block) ? std::optional(std::move(block)) : std::nullopt;
 }

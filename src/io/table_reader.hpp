@@ -40,6 +40,9 @@ class TableReader {
   // Takes what looked like the header as the first row, and names the columns.
   void impose_header(std::vector<std::string> names);
 
+  // Visits some rows from the top, which will still be read afterwards.
+  void peek_rows(absl::FunctionRef<void(const Row&)> visit) const;
+
   void for_each_row(absl::FunctionRef<void(const Row&)> visit);
 
   // Calls parse(row, batch) on all threads, with a fresh Batch for each block of rows, and
@@ -58,6 +61,7 @@ class TableReader {
 
  private:
   void read_first_lines();
+  [[nodiscard]] TextBlock first_rows(std::size_t most_bytes) const;
   std::optional<TextBlock> next_block();
   const Row* next_row(RowSplitter& rows) const;
   void for_each_block(absl::FunctionRef<std::any(TextBlock&)> parse,

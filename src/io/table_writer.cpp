@@ -18,6 +18,13 @@ bool looks_like_formula(std::string_view text) {
 
 }  // namespace
 
+double as_printed(double value) {
+  std::string cell;
+  Record(cell, Record::Part::values)("", value);
+  cell.pop_back();
+  return parse_number(cell).value_or(missing);
+}
+
 std::string_view unguarded(std::string_view cell) {
   return cell.starts_with('\'') && looks_like_formula(cell.substr(1)) ? cell.substr(1) : cell;
 }
@@ -51,6 +58,15 @@ void Record::put_number(double value, int digits) {
 void Record::put_integer(std::int64_t value) {
   std::array<char, 24> buffer{};
   text_.append(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value).ptr);
+}
+
+void Record::put(const NumberList& list) {
+  if (list.values.empty()) return put(missing);
+  for (const double value : list.values) {
+    put(value);
+    text_ += ',';
+  }
+  text_.pop_back();
 }
 
 void Record::put(PValue p) {

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/output_files.hpp"
 #include "numeric/tails.hpp"
@@ -16,6 +17,14 @@ namespace mediant {
 struct Precise {
   double value = missing;
 };
+
+// Several numbers in one cell, separated by commas.
+struct NumberList {
+  std::vector<double> values;
+};
+
+// The number that a reader of a table gets back.
+double as_printed(double value);
 
 // One line of a result table. A table is defined by one function that calls record(name, value) for
 // each column, so that a name and its value cannot drift apart:
@@ -45,6 +54,7 @@ class Record {
   void put(double value) { put_number(value, 8); }
   void put(Precise number) { put_number(number.value, 12); }
   void put(PValue p);
+  void put(const NumberList& list);
   void put(std::integral auto value) { put_integer(static_cast<std::int64_t>(value)); }
   template <class Value>
   void put(const std::optional<Value>& value) {

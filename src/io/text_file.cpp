@@ -37,9 +37,17 @@ std::size_t TextFile::append_bytes(std::string& text) {
         path_, next_line_ - 1);
   }
   text.resize(start + static_cast<std::size_t>(count));
+  if (at_start_ && text.starts_with("PAR1")) {
+    throw InputError(
+        "{0}: Parquet is not read; convert with: duckdb -c \"COPY (FROM '{0}') TO 'table.tsv.gz' "
+        "(DELIMITER '\\t')\"",
+        path_);
+  }
   if (text.find('\0', start) != std::string::npos) {
-    throw InputError("{}: expected text, found binary data or UTF-16; save it as UTF-8 text",
-                     path_);
+    throw InputError(
+        "{}: expected text, found an archive, binary data or UTF-16; unpack it, or save it as "
+        "UTF-8 text",
+        path_);
   }
   return static_cast<std::size_t>(count);
 }

@@ -1,0 +1,198 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+
+#include "io/error.hpp"
+#include "io/feature_file.hpp"
+#include "io/input_file.hpp"
+#include "io/qtl_source.hpp"
+#include "io/table_reader.hpp"
+
+namespace mediant {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "BESD and .bed are read in place");
+
+enum class Stored : std::uint8_t { uint64, uint32, float32 };
+
+// One of the six variants of BESD, named by the file's first four bytes.
+struct BesdVariant {
+  std::uint32_t tag;
+  std::size_t header_bytes;
+  bool dense;
+  Stored count = Stored::uint64;
+  Stored offsets = Stored::uint64;
+  Stored rows = Stored::uint32;
+};
+
+constexpr std::array besd_variants = std::to_array<BesdVariant>({
+    {3, 64, false},
+    {5, 64, true},
+    {0x40400000, 4, false},
+    {0, 4, true},
+    {0x40000000, 4, false, Stored::uint64, Stored::uint32},
+    {0x3F800000, 4, false, Stored::float32, Stored::float32, Stored::float32},
+});
+
+constexpr std::size_t stored_width(Stored type) {
+  return type == Stored::uint64 ? 8 : 4;
+}
+
+std::string besd_prefix(const std::string& path) {
+  for (const std::string_view extension : {".besd", ".esi", ".epi"}) {
+    if (path.ends_with(extension)) return path.substr(0, path.size() - extension.size());
+  }
+  return path;
+}
+
+// The companion as it is, or gzipped.
+std::string companion_path(const std::string& path) {
+  std::error_code absent;
+  return !std::filesystem::exists(path, absent) && std::filesystem::exists(path + ".gz", absent)
+             ? path + ".gz"
+             : path;
+}
+
+class BesdSource : public QtlSource {
+ public:
+  explicit BesdSource(const std::string& prefix) : file_(prefix + ".besd") {
+    path = prefix + ".besd";
+    const auto* found = std::ranges::find(besd_variants, load<std::uint32_t>(0), &BesdVariant::tag);
+    if (found == besd_variants.end() || file_.size < found->header_bytes) {
+      throw InputError(
+          "{}: expected one of SMR's BESD formats, found {} bytes that start with {:#x}; "
+          "if OSCA wrote it, use its --make-besd --to-smr",
+          path, file_.size, load<std::uint32_t>(0));
+    }
+    variant_ = *found;
+    read_esi(companion_path(prefix + ".esi"));
+    features = read_epi(companion_path(prefix + ".epi"));
+    if (variant_.header_bytes == 64) read_header();
+    variant_.dense ? expect_size(variant_.header_bytes + 8 * features.size() * variants.size())
+                   : read_offsets();
+  }
+
+  [[nodiscard]] std::vector<Association> read(std::size_t feature) const override {
+    const std::size_t first =
+        variant_.dense ? 2 * feature * variants.size() : offsets_[2 * feature];
+    const std::size_t count = variant_.dense ? variants.size() : offsets_[2 * feature + 1] - first;
+    const std::size_t betas = (variant_.dense ? variant_.header_bytes : values_at_) + 4 * first;
+    std::vector<Association> associations;
+    if (!variant_.dense) associations.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto se = load<float>(betas + 4 * (count + i));
+      if (se == -9) continue;  // SMR's mark for no association
+      const std::uint64_t row =
+          variant_.dense ? i : load_index(rows_at_ + 4 * (first + i), variant_.rows);
+      if (row >= variants.size()) {
+        throw InputError(
+            "{}: expected one of the {} variants of its .esi for {}, found number {}; "
+            "the files do not belong together",
+            path, variants.size(), features[feature].id, row + 1);
+      }
+      associations.push_back({static_cast<VariantIndex>(row), load<float>(betas + 4 * i), se});
+    }
+    return associations;
+  }
+
+  void release() const override { file_.release(); }
+
+ private:
+  template <class T>
+  [[nodiscard]] T load(std::size_t offset) const {
+    T value;
+    std::memcpy(&value, file_.bytes.get() + offset, sizeof value);
+    return value;
+  }
+
+  [[nodiscard]] std::uint64_t load_index(std::size_t offset, Stored type) const {
+    if (type == Stored::uint32) return load<std::uint32_t>(offset);
+    if (type == Stored::uint64) return load<std::uint64_t>(offset);
+    const auto value = load<float>(offset);
+    return value >= 0 && value < 0x1p60F ? static_cast<std::uint64_t>(value)
+                                         : std::uint64_t{1} << 60;
+  }
+
+  void read_esi(const std::string& esi) {
+    using Batch = std::pair<VariantTable, std::vector<float>>;
+    TableReader(esi, Headerless{6})
+        .for_each_batch<Batch>(
+            [](const Row& row, Batch& batch) {
+              const double frequency = row.size() > 6 ? row.number(6) : missing;
+              if (frequency < 0 || frequency > 1) row.fail(6, "a frequency from 0 to 1, or NA,");
+              batch.first.push_back(
+                  {row[1], {parse_chromosome(row[0]), row.position(3)}, row[4], row[5]});
+              batch.second.push_back(static_cast<float>(frequency));
+            },
+            [this](const Batch& batch) {
+              variants.append(batch.first);
+              frequencies.insert(frequencies.end(), batch.second.begin(), batch.second.end());
+            });
+  }
+
+  void read_header() {
+    if (load<std::int32_t>(4) > 0) sample_size = load<std::int32_t>(4);
+    if (load<std::uint32_t>(8) != variants.size() || load<std::uint32_t>(12) != features.size()) {
+      throw InputError(
+          "{}: expected {} variants in its .esi and {} features in its .epi, found {} "
+          "and {}; one of the three is cut short or from another set",
+          path, load<std::uint32_t>(8), load<std::uint32_t>(12), variants.size(), features.size());
+    }
+  }
+
+  void expect_size(std::size_t expected) const {
+    if (file_.size == expected) return;
+    throw InputError(
+        "{}: expected {} bytes for the {} variants of its .esi and the {} features of "
+        "its .epi, found {}; one of the three is cut short or from another set",
+        path, expected, variants.size(), features.size(), file_.size);
+  }
+
+  void read_offsets() {
+    const std::size_t offsets_at = variant_.header_bytes + stored_width(variant_.count);
+    const std::size_t width = stored_width(variant_.offsets);
+    offsets_.resize(2 * features.size() + 1);
+    rows_at_ = offsets_at + width * offsets_.size();
+    const std::uint64_t values =
+        std::min(load_index(variant_.header_bytes, variant_.count), std::uint64_t{1} << 60);
+    expect_size(rows_at_ + 8 * values);
+    values_at_ = rows_at_ + 4 * values;
+
+    for (std::size_t i = 0; i < offsets_.size(); ++i)
+      offsets_[i] = load_index(offsets_at + width * i, variant_.offsets);
+    bool sound = offsets_[0] == 0 && offsets_.back() == values && std::ranges::is_sorted(offsets_);
+    for (std::size_t i = 0; i + 2 < offsets_.size(); i += 2) {
+      sound = sound && offsets_[i + 1] - offsets_[i] == offsets_[i + 2] - offsets_[i + 1];
+    }
+    if (!sound) {
+      throw InputError(
+          "{}: expected offsets that rise from 0 to {} in equal pairs, found others; "
+          "the file is damaged",
+          path, values);
+    }
+  }
+
+  MappedFile file_;
+  BesdVariant variant_{};
+  std::vector<std::uint64_t> offsets_;  // in values: a feature's effects, then its errors
+  std::size_t rows_at_ = 0;
+  std::size_t values_at_ = 0;
+};
+
+}  // namespace
+
+bool is_besd(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  const bool names_a_file = fs::exists(path, absent) && !fs::is_directory(path, absent);
+  return besd_prefix(path) != path || (!names_a_file && (fs::exists(path + ".besd", absent) ||
+                                                         fs::exists(path + ".esi", absent)));
+}
+
+std::unique_ptr<QtlSource> open_besd(const std::string& path) {
+  return std::make_unique<BesdSource>(besd_prefix(path));
+}
+
+}  // namespace mediant
