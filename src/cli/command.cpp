@@ -8,6 +8,7 @@
 
 #include "io/error.hpp"
 #include "io/row.hpp"
+#include "numeric/tails.hpp"
 
 namespace mediant {
 namespace {
@@ -33,6 +34,10 @@ void protect_inputs(const CLI::App& command, OutputFiles& outputs) {
       for (const char* extension : {"", ".besd", ".bed"}) outputs.protect(value + extension);
     }
   }
+}
+
+void add_filter_file(CLI::App& command, const char* name, std::string& path, const char* help) {
+  command.add_option(name, path, help)->type_name("FILE")->group("Filters");
 }
 
 }  // namespace
@@ -66,21 +71,33 @@ CLI::App& add_command(const CommandParent& parent, const CommandText& text,
   return command;
 }
 
-void add_filter_options(CLI::App& command, FilterOptions& options) {
-  const auto add_file = [&](const char* name, std::string& path, const char* help) {
-    command.add_option(name, path, help)->type_name("FILE")->group("Filters");
-  };
+void add_variant_filter_options(CLI::App& command, FilterOptions& options) {
   command.add_option("--chr", options.chromosomes, "Only these chromosomes, such as 1-5,22")
       ->delimiter(',')
       ->default_str("")
       ->group("Filters");
-  add_file("--keep", options.keep, "Only the genotyped samples listed (FID IID, or one ID)");
-  add_file("--remove", options.remove, "Without the genotyped samples listed");
-  add_file("--extract", options.extract, "Only the variant IDs listed");
-  add_file("--exclude", options.exclude, "Without the variant IDs listed");
+  add_filter_file(command, "--extract", options.extract, "Only the variant IDs listed");
+  add_filter_file(command, "--exclude", options.exclude, "Without the variant IDs listed");
+}
+
+void add_filter_options(CLI::App& command, FilterOptions& options) {
+  add_variant_filter_options(command, options);
+  add_filter_file(command, "--keep", options.keep,
+                  "Only the genotyped samples listed (FID IID, or one ID)");
+  add_filter_file(command, "--remove", options.remove, "Without the genotyped samples listed");
   command.add_option("--maf", options.maf, "Least minor allele frequency in the genotypes")
-      ->check(CLI::Range(0.0, 0.5))
+      ->check(number_between(0, 0.5))
       ->group("Filters");
+}
+
+CLI::Validator number_between(double least, double most) {
+  return {[=](const std::string& text) {
+            const double value = parse_number(text).value_or(missing);
+            return value >= least && value <= most
+                       ? ""
+                       : fmt::format("expected a number from {:g} to {:g}: {}", least, most, text);
+          },
+          fmt::format("[{:g},{:g}]", least, most)};
 }
 
 const CLI::Validator& probability() {

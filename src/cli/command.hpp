@@ -30,7 +30,13 @@ struct CommandText {
 CLI::App& add_command(const CommandParent& parent, const CommandText& text,
                       std::function<void(Run&)> action);
 
+// --chr, --extract and --exclude.
+void add_variant_filter_options(CLI::App& command, FilterOptions& options);
+// Those, and the filters that need genotypes.
 void add_filter_options(CLI::App& command, FilterOptions& options);
+
+// Unlike CLI::Range, this refuses NaN.
+CLI::Validator number_between(double least, double most);
 
 // A number in (0, 1].
 const CLI::Validator& probability();

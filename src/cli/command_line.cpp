@@ -18,7 +18,11 @@ int report(std::string_view message, int status) {
 }
 
 void add_commands(const CommandParent& root) {
+  add_mediate_command(root);
+  add_mr_command(root);
+  add_pool_command(root);
   add_smut_command(root);
+  add_convert_command(root);
   add_simulate_command(root);
 }
 

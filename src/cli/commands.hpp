@@ -5,6 +5,10 @@
 // Each is defined in the file of its name.
 namespace mediant {
 
+void add_convert_command(const CommandParent& parent);
+void add_mediate_command(const CommandParent& parent);
+void add_mr_command(const CommandParent& parent);
+void add_pool_command(const CommandParent& parent);
 void add_simulate_command(const CommandParent& parent);
 void add_smut_command(const CommandParent& parent);
 

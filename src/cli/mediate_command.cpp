@@ -1,0 +1,46 @@
+#include "cli/commands.hpp"
+#include "cli/summary_options.hpp"
+#include "pipeline/mediate_run.hpp"
+
+namespace mediant {
+
+void add_mediate_command(const CommandParent& parent) {
+  const auto options = std::make_shared<MediateOptions>();
+  CLI::App& command = add_command(
+      parent,
+      {"mediate", "Total and direct effects and mediation proportions, from summary statistics",
+       "mediant mediate --bfile panel --exposure mqtl --mediator eqtl --outcome height.ma ldl.ma "
+       "--out results"},
+      [options](Run& run) {
+        require_inputs(options->study);
+        run_mediate(*options, run);
+      });
+  command
+      .add_option("--mediator", options->study.mediator.paths,
+                  "BESD prefix, or text files that make one data set")
+      ->type_name("DATA")
+      ->default_str("")
+      ->required()
+      ->group("Inputs");
+  const auto add = [&](const char* name, auto& value, const char* help) {
+    return command.add_option(name, value, help)->group("Mediation");
+  };
+  add("--p-total", options->p_total, "Largest p-value of a total effect to follow up")
+      ->check(probability());
+  add("--clump-kb", options->clump_kb, "Distance within which only the strongest is followed up")
+      ->check(kilobases());
+  add("--p-mediator", options->mediation.p_mediator,
+      "Largest p-value of the exposure's effect on a mediator")
+      ->check(probability());
+  add("--mediator-r", options->mediation.mediator_r,
+      "Largest correlation between selected mediators")
+      ->check(probability());
+  add("--mediator-correlations", options->mediator_correlations,
+      "Phenotypic correlations of mediators, for conditional F")
+      ->type_name("FILE");
+  add_min_pairs_option(command, options->least_pairs)->group("Mediation");
+  add_study_options(command, options->study);
+  add_source_options(command, options->study.mediator, "Mediator data");
+}
+
+}  // namespace mediant

@@ -1,0 +1,22 @@
+#include "cli/commands.hpp"
+#include "cli/summary_options.hpp"
+#include "pipeline/mr_run.hpp"
+
+namespace mediant {
+
+void add_mr_command(const CommandParent& parent) {
+  const auto options = std::make_shared<MrOptions>();
+  CLI::App& command = add_command(
+      parent,
+      {"mr", "Univariable Mendelian randomization between QTL or GWAS data sets",
+       "mediant mr --bfile panel --exposure mqtl --outcome eqtl height.ma --out results"},
+      [options](Run& run) {
+        require_inputs(options->study);
+        run_mr(*options, run);
+      });
+  command.add_flag("--write-instruments", options->write_instruments,
+                   "List every pair's instruments in PREFIX.instruments.tsv");
+  add_study_options(command, options->study);
+}
+
+}  // namespace mediant

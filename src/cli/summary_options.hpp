@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "pipeline/study.hpp"
+
+// Options that the commands on summary statistics share.
+namespace mediant {
+
+// N, the scale, and the files of variants and features, spelled with the source's flag prefix.
+void add_source_options(CLI::App& command, DataSource& source, const std::string& group);
+
+void add_columns_option(CLI::App& command, std::vector<std::string>& columns);
+
+// The panel, the exposure, the outcomes, filters, and what makes an instrument.
+void add_study_options(CLI::App& command, StudyOptions& options);
+
+// Refuses a study without a panel or an outcome.
+void require_inputs(const StudyOptions& options);
+
+CLI::Option* add_min_pairs_option(CLI::App& command, std::size_t& least_pairs);
+
+const CLI::Validator& kilobases();
+
+}  // namespace mediant

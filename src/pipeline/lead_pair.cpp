@@ -1,0 +1,78 @@
+#include "pipeline/lead_pair.hpp"
+
+#include <cmath>
+
+#include "io/error.hpp"
+
+namespace mediant {
+
+MediatorCorrelations::MediatorCorrelations(const std::string& path) {
+  if (path.empty()) return;
+  TableReader table(path);
+  table.for_each_row([&](const Row& row) {
+    const bool is_list = row.size() == 3 && !parse_number(row[1]);
+    for (std::size_t column = is_list ? 2 : 1; column < table.header().size(); ++column) {
+      const double r = row.number(column);
+      if (std::abs(r) > 1 + 1e-6) row.fail(column, "a correlation from -1 to 1");
+      const std::string_view other = is_list ? row[1] : table.header()[column];
+      if (!std::isnan(r))
+        correlations_[{std::string(std::min(row[0], other)),
+                       std::string(std::max(row[0], other))}] = r;
+    }
+  });
+  if (!given()) throw InputError("{}: holds no correlation", path);
+}
+
+std::vector<double> MediatorCorrelations::matrix(std::span<const Feature* const> mediators) const {
+  const std::size_t size = mediators.size() + 1;
+  std::vector<double> values(size * size);
+  for (std::size_t i = 0; i < size; ++i) {
+    values[i * size + i] = 1;
+    for (std::size_t j = 1; j < i; ++j) {
+      const auto found = correlations_.find(std::pair<std::string, std::string>(
+          std::minmax(mediators[i - 1]->id, mediators[j - 1]->id)));
+      if (found != correlations_.end()) values[i * size + j] = values[j * size + i] = found->second;
+    }
+  }
+  return values;
+}
+
+LeadPair::LeadPair(const Study& study, const Pair& pair)
+    : study_(study), candidates_(study.partners(pair.exposure, *study.mediators)) {
+  const FeatureReading exposure = study.read_exposure(pair.exposure);
+  study.exposure_ledger->add(pair.exposure, exposure, !candidates_.empty());
+  triple_ = {exposure.phenotype, study.outcomes[pair.outcome_set]->phenotype(pair.outcome)};
+  label_ = label_pair(study, pair, exposure, triple_.outcome);
+
+  const Locus centre = label_.exposure->locus;
+  for (const std::size_t candidate : candidates_) {
+    readings_.push_back(
+        study.mediators->read(candidate, study.instrument_distance(), study.rules.least_z()));
+    mr::Phenotype& mediator = triple_.candidates.emplace_back(readings_.back().phenotype);
+    // A mediator in cis shares the exposure's window. One further away brings its own.
+    const Locus locus = study.mediators->features[candidate].locus;
+    if (centre.known() && centre.within(base_pairs(study.options.mediator_window_kb), locus))
+      mediator.window = triple_.exposure.window;
+  }
+}
+
+MediationRow LeadPair::analyse(const mr::MediationOptions& options,
+                               const MediatorCorrelations& correlations) const {
+  MediationRow row{label_, mr::mediate(study_.rules, triple_, options)};
+  for (const std::size_t candidate : candidates_)
+    row.candidates.push_back(&study_.mediators->features[candidate]);
+  std::vector<const Feature*> selected;
+  for (const std::size_t index : row.result.selected) {
+    const std::size_t candidate = row.result.tested[index].candidate;
+    study_.mediator_ledger->add(candidates_[candidate], readings_[candidate]);
+    selected.push_back(row.candidates[candidate]);
+  }
+  if (!row.result.all) return row;
+  const std::vector<mr::Column>& columns = row.result.all->design.columns;
+  row.conditional_f = mr::conditional_f(columns);
+  if (correlations.given())
+    row.conditional_f_correlated = mr::conditional_f(columns, correlations.matrix(selected));
+  return row;
+}
+
+}  // namespace mediant

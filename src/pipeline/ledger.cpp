@@ -1,0 +1,148 @@
+#include "pipeline/ledger.hpp"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "pipeline/overlap.hpp"
+
+namespace mediant {
+namespace {
+
+bool rows_conflict(const QtlSet& set, const FeatureReading& reading, VariantIndex own) {
+  return std::ranges::binary_search(reading.conflicting, set.match(own).variant);
+}
+
+}  // namespace
+
+void describe_lost_variant(Record& record, const LostVariant& lost) {
+  const Locus locus = lost.variant.locus;
+  record("data_set", lost.loss.data_set);
+  record("variant", lost.variant.id);
+  record("reason", name_of(lost.loss.reason));
+  record("chr",
+         locus.known() && locus.chromosome < 1000 ? std::optional(locus.chromosome) : std::nullopt);
+  record("pos", locus.known() ? std::optional(locus.position) : std::nullopt);
+  record("effect_allele", lost.variant.effect_allele);
+  record("other_allele", lost.variant.other_allele);
+  record("candidate_in", lost.candidate_in);
+  record("lead_of", lost.lead_of);
+}
+
+Ledger::Ledger(const QtlSet& set, const mr::InstrumentRules& rules)
+    : set_(set),
+      rules_(rules),
+      marks_(set.own_variants().size()),
+      leads_(set.features.size(), no_variant),
+      seen_(set.features.size()) {}
+
+void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_mediators) {
+  for (const VariantIndex own : reading.candidates) {
+    const auto marks =
+        static_cast<std::uint8_t>(candidate | (meets_mediators ? needed_by_mediators : 0) |
+                                  (rows_conflict(set_, reading, own) ? in_conflict : 0));
+    if ((marks_[own].load(std::memory_order_relaxed) & marks) != marks)
+      marks_[own].fetch_or(marks, std::memory_order_relaxed);
+  }
+  const std::scoped_lock lock(mutex_);
+  if (!seen_[feature]) unusable_ += reading.unusable;
+  seen_[feature] = true;
+  // A mediator is read in the window of each exposure that selects it, in no fixed order.
+  leads_[feature] = std::min(leads_[feature], reading.lead);
+}
+
+Loss Ledger::own_loss(VariantIndex own, bool conflicts) const {
+  const Match& match = set_.match(own);
+  if (!match.usable()) return {set_.name, match.drop};
+  if (conflicts) return {set_.name, Drop::conflicting_rows};
+  if (const Drop fault = rules_.panel_fault(match.variant); fault != Drop::none)
+    return {"panel", fault};
+  const bool agree = rules_.frequencies_agree(match.variant, {set_.frequency});
+  return {set_.name, agree ? Drop::none : Drop::frequency_mismatch};
+}
+
+Drop Ledger::loss_in(const DataSet& other, VariantIndex own) const {
+  const VariantIndex variant = set_.match(own).variant;
+  if (const Drop fate = other.fate(variant); fate != Drop::none) return fate;
+  return rules_.frequencies_agree(variant, {set_.frequency, other.frequency})
+             ? Drop::none
+             : Drop::frequency_mismatch;
+}
+
+Drop Ledger::lead_loss(const FeatureReading& reading, const DataSet& set,
+                       const mr::Phenotype& target) const {
+  if (reading.lead == no_variant) return Drop::none;
+  Drop loss = own_loss(reading.lead, rows_conflict(set_, reading, reading.lead)).reason;
+  if (loss == Drop::none) loss = loss_in(set, reading.lead);
+  if (loss != Drop::none) return loss;
+  return target.effects->at({&set_.match(reading.lead).variant, 1})[0].known() ? Drop::none
+                                                                               : Drop::absent;
+}
+
+std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
+  std::vector<VariantIndex> marked;
+  for (VariantIndex own = 0; own < marks_.size(); ++own) {
+    if (marks_[own].load(std::memory_order_relaxed) != 0) marked.push_back(own);
+  }
+  const auto precedes = [this](VariantIndex a, VariantIndex b) {
+    return set_.own_variants().precedes(a, b);
+  };
+  if (!std::ranges::is_sorted(marked, precedes)) std::ranges::stable_sort(marked, precedes);
+  return marked;
+}
+
+void Ledger::report(std::span<const std::unique_ptr<DataSet>> outcomes, const DataSet* mediators,
+                    TableWriter<LostVariant>& table, Log& log) const {
+  absl::flat_hash_map<VariantIndex, std::vector<std::string_view>> features_led;
+  for (std::size_t feature = 0; feature < leads_.size(); ++feature)
+    features_led[leads_[feature]].push_back(set_.features[feature].id);
+  std::map<std::string_view, DropCounts> counts;
+  std::size_t leads_lost = 0;
+  std::string example;
+
+  const std::vector<VariantIndex> marked = marked_in_genomic_order();
+  std::vector<Loss> losses;
+  for (const VariantIndex own : marked) {
+    const std::uint8_t marks = marks_[own].load(std::memory_order_relaxed);
+    losses = {own_loss(own, (marks & in_conflict) != 0)};
+    if (losses[0].reason == Drop::none) {
+      for (const auto& outcome : outcomes)
+        losses.push_back({outcome->name, loss_in(*outcome, own)});
+      if ((marks & needed_by_mediators) != 0)
+        losses.push_back({mediators->name, loss_in(*mediators, own)});
+    }
+    std::erase_if(losses, [](const Loss& loss) { return loss.reason == Drop::none; });
+    if (losses.empty()) continue;
+
+    LostVariant lost{.variant = set_.own_variants()[own], .candidate_in = set_.name};
+    if (const auto led = features_led.find(own); led != features_led.end()) {
+      lost.lead_of = fmt::to_string(fmt::join(led->second, ","));
+      if (leads_lost == 0) {
+        example = fmt::format("{} of {} ({} in {})", lost.variant.id, led->second[0],
+                              name_of(losses[0].reason), losses[0].data_set);
+      }
+      leads_lost += led->second.size();
+    }
+    for (const Loss& loss : losses) {
+      lost.loss = loss;
+      table.write(lost);
+      ++counts[loss.data_set][loss.reason];
+    }
+  }
+
+  if (unusable_.total() > 0)
+    log.note("{}: associations dropped: {}", set_.name, describe_drops(unusable_));
+  log.note("{}: {} instrument candidates", set_.name, marked.size());
+  for (const auto& [data_set, lost] : counts)
+    log.note("  lost in {}: {}", data_set, describe_drops(lost));
+  if (leads_lost > 0) {
+    log.warn(
+        "{} features of {} lost their lead variant in some data set, such as {}; lead_of in the "
+        "table of dropped variants names them all",
+        leads_lost, set_.name, example);
+  }
+}
+
+}  // namespace mediant

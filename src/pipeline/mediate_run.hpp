@@ -1,0 +1,20 @@
+#pragma once
+
+#include "mr/mediation.hpp"
+#include "pipeline/study.hpp"
+
+namespace mediant {
+
+struct MediateOptions {
+  StudyOptions study;
+  mr::MediationOptions mediation;
+  double p_total = 1e-6;
+  double clump_kb = 1000;
+  std::size_t least_pairs = 10;  // to pool
+  std::string mediator_correlations;
+};
+
+// `mediant mediate`.
+void run_mediate(const MediateOptions& options, Run& run);
+
+}  // namespace mediant

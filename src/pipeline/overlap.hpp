@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pipeline/reference.hpp"
+
+// Checks that a data set and the panel describe the same variants in the same population.
+namespace mediant {
+
+// How a data set's variants met the panel.
+class Overlap {
+ public:
+  void add(const Panel& panel, const Variant& variant, double frequency, const Match& match);
+  void operator+=(const Overlap& other);
+
+  // Whether most variants that share an ID with the panel lie elsewhere in it. Matches by position
+  // are then chance.
+  [[nodiscard]] bool builds_differ() const { return 2 * moved_ > placed_ && moved_ >= 3; }
+  [[nodiscard]] std::string describe_builds(const std::string& path,
+                                            const Reference& reference) const;
+
+  // Refuses a data set that shares too few variants with the panel.
+  void require_shared(const std::string& path, const Reference& reference,
+                      std::size_t further_shared = 0) const;
+
+  // Refuses a data set whose frequencies, by panel variant, mostly differ from the panel's.
+  void require_like_frequencies(const std::string& path, const Reference& reference,
+                                std::span<const float> frequencies, double largest_gap) const;
+
+ private:
+  std::size_t in_range_ = 0;  // of the panel's positions, as far as one can tell
+  std::size_t shared_by_id_ = 0;
+  std::size_t shared_by_position_ = 0;
+  std::size_t other_alleles_ = 0;
+  std::size_t placed_ = 0;  // matched by ID, and with a position to compare
+  std::size_t moved_ = 0;
+  double highest_frequency_ = 0;
+  std::vector<std::string> examples_;
+  std::string moved_example_;
+};
+
+// "12 palindromic, 3 not_in_panel", or "none".
+std::string describe_drops(const DropCounts& counts);
+
+}  // namespace mediant

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "io/qtl_source.hpp"
+#include "pipeline/data_set.hpp"
+#include "pipeline/scale.hpp"
+
+namespace mediant {
+
+// One feature, with what the account of lost variants needs to know of it.
+struct FeatureReading {
+  mr::Phenotype phenotype;
+  // The source's own variants that are significant and in the window, whatever became of them.
+  std::vector<VariantIndex> candidates;
+  VariantIndex lead = no_variant;  // the strongest of those
+  Variants conflicting;            // panel variants whose rows disagree
+  DropCounts unusable;
+};
+
+// A QtlSource harmonised to the panel, a feature at a time.
+class QtlSet : public DataSet {
+ public:
+  // `chosen` limits the features, by ID or name.
+  QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options, const NameList& chosen,
+         const LoadContext& context);
+
+  [[nodiscard]] mr::Phenotype phenotype(std::size_t feature) const override;
+  [[nodiscard]] Drop fate(VariantIndex variant) const override { return fates_[variant]; }
+  void release() const override { source_->release(); }
+
+  // With a window of `distance` base pairs on each side, or the whole genome if that is negative.
+  [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance,
+                                    double least_z) const;
+
+  [[nodiscard]] const VariantTable& own_variants() const { return source_->variants; }
+  [[nodiscard]] const Match& match(VariantIndex own_variant) const { return matches_[own_variant]; }
+  // Where the panel has it, or else where the source says.
+  [[nodiscard]] Locus locus(VariantIndex own_variant) const;
+
+ private:
+  std::vector<Match> match_variants(const LoadContext& context);
+  void choose_features(const DataSource& options, const NameList& chosen,
+                       const LoadContext& context);
+  [[nodiscard]] double frequency_of(VariantIndex own_variant) const;
+  void harmonise(std::vector<Association> associations, FeatureReading& reading) const;
+
+  const Panel& panel_;
+  std::unique_ptr<QtlSource> source_;
+  std::vector<float> frequencies_;  // by panel variant
+  std::vector<Drop> fates_;
+  std::vector<Match> matches_;  // by the source's variant
+  Standardiser standardiser_;
+  std::vector<std::size_t> source_features_;
+};
+
+}  // namespace mediant

@@ -1,0 +1,61 @@
+#include "pipeline/source_opener.hpp"
+
+#include <fmt/format.h>
+#include <tbb/task_arena.h>
+
+#include "io/error.hpp"
+#include "io/feature_file.hpp"
+#include "pipeline/overlap.hpp"
+
+namespace mediant {
+
+SummaryTable SourceOpener::open_table(const std::string& path, const DataSource& source, Log& log) {
+  const VariantFile* variants = nullptr;
+  if (!source.variants.empty()) {
+    // Isolated, so that this thread does not pick up another file while it holds the lock.
+    const std::scoped_lock lock(mutex_);
+    tbb::this_task_arena::isolate([&] {
+      variants = &variant_files_.try_emplace(source.variants, source.variants).first->second;
+    });
+  }
+  SummaryTable table(path, source, variants, log);
+  if (table.uses_column_option()) columns_used_ = true;
+  return table;
+}
+
+std::unique_ptr<QtlSource> SourceOpener::open_qtl(const DataSource& source, Log& log,
+                                                  SummaryTable* first) {
+  std::unique_ptr<QtlSource> qtl;
+  if (std::ranges::any_of(source.paths, is_besd)) {
+    if (source.paths.size() > 1)
+      throw InputError("{}: a BESD data set cannot be joined with other files", source.paths[0]);
+    if (!source.variants.empty())
+      throw InputError("{}variants would be ignored: {} has its .esi", source.flag_prefix,
+                       source.paths[0]);
+    qtl = open_besd(source.paths[0]);
+    log.note("{}: BESD", qtl->path);
+  } else {
+    QtlTextReader reader(options_);
+    if (first != nullptr) reader.add(*first);
+    for (const std::string& path : std::span(source.paths).subspan(first != nullptr ? 1 : 0)) {
+      SummaryTable table = open_table(path, source, log);
+      reader.add(table);
+    }
+    qtl = reader.finish();
+    log.note("  {} rows; dropped: {}", qtl->rows.total(), describe_drops(qtl->rows));
+    if (qtl->features.empty()) {
+      throw InputError("{}: no usable effect; rows dropped: {}", qtl->path,
+                       describe_drops(qtl->rows));
+    }
+  }
+  if (!source.features.empty()) locate_features(source.features, qtl->features);
+  return qtl;
+}
+
+void SourceOpener::require_columns_used(const std::vector<std::string>& columns) const {
+  if (columns.empty() || columns_used_) return;
+  throw InputError("--columns {} would be ignored: no text file has all of those columns",
+                   fmt::join(columns, ","));
+}
+
+}  // namespace mediant

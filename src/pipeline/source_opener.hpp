@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "io/qtl_text.hpp"
+
+namespace mediant {
+
+// Opens the files of one run, which may share a file of variants and the --columns option.
+// Any thread may use it.
+class SourceOpener {
+ public:
+  explicit SourceOpener(QtlTextOptions options) : options_(std::move(options)) {}
+
+  SummaryTable open_table(const std::string& path, const DataSource& source, Log& log);
+
+  // BESD, or text, to be read a feature at a time. `first` is the table of the first path, if that
+  // is open already.
+  std::unique_ptr<QtlSource> open_qtl(const DataSource& source, Log& log,
+                                      SummaryTable* first = nullptr);
+
+  // Refuses a --columns that fitted no file.
+  void require_columns_used(const std::vector<std::string>& columns) const;
+
+ private:
+  QtlTextOptions options_;
+  std::mutex mutex_;
+  std::map<std::string, VariantFile> variant_files_;
+  std::atomic<bool> columns_used_ = false;
+};
+
+}  // namespace mediant

@@ -1,0 +1,204 @@
+#include "pipeline/study.hpp"
+
+#include <filesystem>
+#include <set>
+
+#include "io/error.hpp"
+#include "io/parallel.hpp"
+#include "pipeline/source_opener.hpp"
+
+namespace mediant {
+namespace {
+
+constexpr std::size_t gwas_memory = std::size_t{1} << 30;  // beyond this they go to scratch files
+
+struct ListedOutcome {
+  DataSource source;
+  std::string category;
+};
+
+// A path is taken from the working directory, or else from the list's own folder.
+std::string listed_path(const std::string& list, std::string_view entry) {
+  namespace fs = std::filesystem;
+  const std::string path(entry);
+  std::error_code absent;
+  if (fs::exists(path, absent) || fs::exists(path + ".besd", absent)) return path;
+  return fs::path(list).parent_path() / path;
+}
+
+std::vector<ListedOutcome> list_outcomes(const StudyOptions& options) {
+  std::vector<ListedOutcome> listed;
+  for (const std::string& path : options.outcome.paths) {
+    listed.push_back({options.outcome});
+    listed.back().source.paths = {path};
+  }
+  if (options.outcome_list.empty()) return listed;
+
+  TableReader table(options.outcome_list);
+  const std::size_t path = table.column("path", "the first line must name the columns");
+  table.for_each_row([&](const Row& row) {
+    const auto text = [&](std::string_view name) {
+      const auto column = table.find_column(name);
+      return std::string(column && !is_missing(row[*column]) ? row[*column] : "");
+    };
+    ListedOutcome& outcome = listed.emplace_back(ListedOutcome{options.outcome, text("category")});
+    outcome.source.paths = {listed_path(table.path(), row[path])};
+    outcome.source.name = text("name");
+    if (!text("variants").empty())
+      outcome.source.variants = listed_path(table.path(), text("variants"));
+    if (text("n").empty()) return;
+    outcome.source.n = row.count(table.column("n"));
+    if (!(outcome.source.n > 0)) row.fail(table.column("n"), "a positive sample size");
+  });
+  if (listed.empty()) throw InputError("{}: lists no outcome", table.path());
+  return listed;
+}
+
+std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source, const NameList& chosen,
+                                                   SourceOpener& opener,
+                                                   const LoadContext& context) {
+  std::optional<SummaryTable> table;
+  if (!is_besd(source.paths[0])) {
+    table.emplace(opener.open_table(source.paths[0], source, context.log));
+    if (!table->has_features() && source.features.empty())
+      return load_gwas(*table, source, context);
+  }
+  std::vector<std::unique_ptr<DataSet>> sets;
+  sets.push_back(std::make_unique<QtlSet>(
+      opener.open_qtl(source, context.log, table ? &*table : nullptr), source, chosen, context));
+  return sets;
+}
+
+// Several at once, since a gzipped file keeps only one thread busy.
+std::vector<std::unique_ptr<DataSet>> load_outcomes(const std::vector<ListedOutcome>& listed,
+                                                    const NameList& chosen, SourceOpener& opener,
+                                                    const LoadContext& context) {
+  std::vector<std::unique_ptr<DataSet>> outcomes;
+  std::set<std::string> names;
+  Progress progress(context.log, "Reading outcomes", listed.size());
+  ordered_map(
+      listed.size(),
+      [&](std::size_t i) {
+        std::unique_ptr<Log> log = context.log.branch();
+        auto sets = tbb::this_task_arena::isolate([&] {
+          return load_outcome(listed[i].source, chosen, opener,
+                              {context.reference, context.frequency_gap, context.scratch_prefix,
+                               context.spill, *log});
+        });
+        for (const auto& set : sets) set->category = listed[i].category;
+        return std::pair(std::move(sets), std::move(log));
+      },
+      [&](auto& loaded) {
+        context.log.absorb(*loaded.second);
+        for (auto& set : loaded.first) {
+          if (!names.insert(set->name).second) {
+            throw InputError("two outcomes are called '{}'; name them in an --outcome-list",
+                             set->name);
+          }
+          outcomes.push_back(std::move(set));
+        }
+        progress.advance();
+      },
+      1);
+  return outcomes;
+}
+
+StudyOptions with_shared_options(StudyOptions options) {
+  options.exposure.columns = options.mediator.columns = options.outcome.columns = options.columns;
+  options.instruments.maf = options.reference.filters.maf;
+  return options;
+}
+
+}  // namespace
+
+Study::Study(StudyOptions given, Run& run)
+    : options(with_shared_options(std::move(given))),
+      reference(options.reference, run.log),
+      rules(reference.panel(), options.instruments) {
+  const std::vector<ListedOutcome> listed = list_outcomes(options);
+  for (const ListedOutcome& outcome : listed) run.outputs.protect(outcome.source.paths[0]);
+  const std::size_t gwas_bytes =
+      listed.size() * reference.panel().size() * (sizeof(mr::TraitCell) + sizeof(float));
+  const LoadContext context{reference, options.instruments.frequency_gap, run.prefix(),
+                            gwas_bytes > gwas_memory, run.log};
+  SourceOpener opener({run.prefix(), options.trans_instruments || options.trans_features ||
+                                         !options.pairs.empty()});
+
+  const auto load = [&](const DataSource& source, const std::string& chosen) {
+    return std::make_unique<QtlSet>(opener.open_qtl(source, run.log), source, NameList(chosen),
+                                    context);
+  };
+  exposures = load(options.exposure, options.extract_exposure);
+  exposure_ledger = std::make_unique<Ledger>(*exposures, rules);
+  if (!options.mediator.paths.empty()) {
+    mediators = load(options.mediator, options.extract_mediator);
+    mediator_ledger = std::make_unique<Ledger>(*mediators, rules);
+  }
+  outcomes =
+      load_outcomes(listed, NameList(mediators ? "" : options.extract_mediator), opener, context);
+  opener.require_columns_used(options.columns);
+  if (!mediators && !options.extract_mediator.empty() &&
+      std::ranges::none_of(outcomes, &DataSet::located)) {
+    throw InputError("--extract-mediator would be ignored: no outcome is a QTL data set");
+  }
+  if (!options.pairs.empty()) read_pairs();
+}
+
+void Study::read_pairs() {
+  TableReader table(options.pairs);
+  const std::size_t exposure = table.column("exposure");
+  const std::size_t partner = table.column(mediators ? "mediator" : "outcome");
+  table.for_each_row(
+      [&](const Row& row) { pairs_[std::string(row[exposure])].emplace(row[partner]); });
+  if (std::ranges::none_of(exposures->features,
+                           [this](const Feature& f) { return pairs_.contains(f.id); })) {
+    throw InputError("{}: lists none of the exposures, such as {}", options.pairs,
+                     exposures->features[0].id);
+  }
+}
+
+std::vector<std::size_t> Study::partners(std::size_t exposure, const DataSet& set) const {
+  const Feature& own = exposures->features[exposure];
+  const bool listed = !options.pairs.empty() && (!mediators || &set == mediators.get());
+  const auto entry = pairs_.find(own.id);
+  if (listed && entry == pairs_.end()) return {};
+
+  std::span<const Feature> features = set.features;
+  if (set.located && exposures->located && !options.trans_features && !listed) {
+    const auto is_near = [&](const Feature& f) {
+      return f.locus.within(base_pairs(options.mediator_window_kb), own.locus);
+    };
+    const auto first = std::ranges::partition_point(
+        features, [&](const Feature& f) { return f.locus < own.locus && !is_near(f); });
+    features = {first, std::find_if_not(first, features.end(), is_near)};
+  }
+  std::vector<std::size_t> found;
+  for (const Feature& feature : features) {
+    if (!listed || entry->second.contains(feature.id))
+      found.push_back(static_cast<std::size_t>(&feature - set.features.data()));
+  }
+  return found;
+}
+
+std::int64_t Study::instrument_distance() const {
+  return options.trans_instruments ? -1 : base_pairs(options.window_kb);
+}
+
+FeatureReading Study::read_exposure(std::size_t exposure) const {
+  return exposures->read(exposure, instrument_distance(), rules.least_z());
+}
+
+void Study::release() const {
+  reference.release();
+  exposures->release();
+  if (mediators) mediators->release();
+  for (const auto& outcome : outcomes) outcome->release();
+}
+
+void Study::report_losses(Run& run) const {
+  TableWriter<LostVariant> table(run.open(".dropped.tsv.gz"), describe_lost_variant);
+  exposure_ledger->report(outcomes, mediators.get(), table, run.log);
+  if (mediators) mediator_ledger->report(outcomes, nullptr, table, run.log);
+}
+
+}  // namespace mediant

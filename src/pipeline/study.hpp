@@ -1,0 +1,69 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pipeline/ledger.hpp"
+#include "pipeline/run.hpp"
+
+namespace mediant {
+
+struct StudyOptions {
+  ReferenceOptions reference;
+  DataSource exposure{.flag_prefix = "--exposure-"};
+  DataSource mediator{.flag_prefix = "--mediator-"};  // no paths in plain MR
+  DataSource outcome{.flag_prefix = "--outcome-"};    // each path is a data set of its own
+  std::string outcome_list;
+  std::vector<std::string> columns;
+  std::string extract_exposure;
+  std::string extract_mediator;  // in plain MR, features of a molecular outcome
+  std::string pairs;             // a table of exposures and the features to test against each
+
+  mr::InstrumentOptions instruments;
+  double window_kb = 1000;          // from a feature to its instruments
+  double mediator_window_kb = 500;  // from an exposure to the features tested against it
+  bool trans_instruments = false;   // no limit to the first
+  bool trans_features = false;      // no limit to the second
+  std::size_t least_instruments = 5;
+  bool exclude_top_variant = false;
+};
+
+// The panel and every data set of one analysis of summary statistics, harmonised.
+class Study {
+ public:
+  Study(StudyOptions given, Run& run);
+
+  // The features of `set` to be tested against an exposure: those near it, unless either has no
+  // position or the options say otherwise.
+  [[nodiscard]] std::vector<std::size_t> partners(std::size_t exposure, const DataSet& set) const;
+
+  // How far from a feature its instruments lie, in base pairs; negative for anywhere.
+  [[nodiscard]] std::int64_t instrument_distance() const;
+  [[nodiscard]] FeatureReading read_exposure(std::size_t exposure) const;
+
+  // Gives back the memory of all that has been read, as when moving on to the next chromosome.
+  void release() const;
+
+  // Writes PREFIX.dropped.tsv.gz and its counts in the log.
+  void report_losses(Run& run) const;
+
+  const StudyOptions options;
+  const Reference reference;
+  const mr::InstrumentRules rules;
+  std::unique_ptr<QtlSet> exposures;
+  std::unique_ptr<QtlSet> mediators;  // null in plain MR
+  std::vector<std::unique_ptr<DataSet>> outcomes;
+  std::unique_ptr<Ledger> exposure_ledger;
+  std::unique_ptr<Ledger> mediator_ledger;
+
+ private:
+  void read_pairs();
+
+  absl::flat_hash_map<std::string, absl::flat_hash_set<std::string>> pairs_;
+};
+
+}  // namespace mediant
