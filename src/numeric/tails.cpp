@@ -7,7 +7,10 @@
 namespace mediant {
 namespace {
 
-using StayInDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+// gamma_q overflows harmlessly on its way to 1 for a small x and a large a.
+using StayInDouble = boost::math::policies::policy<
+    boost::math::policies::promote_double<false>,
+    boost::math::policies::overflow_error<boost::math::policies::ignore_error>>;
 
 // Below this, library tails lose digits to subnormals, and then reach 0.
 constexpr double smallest_direct_tail = 1e-280;
