@@ -25,6 +25,8 @@ void dsymm_(Text, Text, Size, Size, const double&, const double*, Size, const do
             const double&, double*, Size, Length = 1, Length = 1);
 void dsyrk_(Text, Text, Size, Size, const double&, const double*, Size, const double&, double*,
             Size, Length = 1, Length = 1);
+void ssyrk_(Text, Text, Size, Size, const float&, const float*, Size, const float&, float*, Size,
+            Length = 1, Length = 1);
 void dtrsm_(Text, Text, Text, Text, Size, Size, const double&, const double*, Size, double*, Size,
             Length = 1, Length = 1, Length = 1, Length = 1);
 void strmm_(Text, Text, Text, Text, Size, Size, const float&, const float*, Size, float*, Size,
@@ -88,6 +90,30 @@ Matrix general_product(Text transpose, View a, View b) {
   return c;
 }
 
+template <class Scalar, class Syrk>
+Matrix sum_of_block_grams(View a, const Vector& weights, Syrk syrk) {
+  using Block = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+  const Vector roots = weights.cwiseSqrt();
+  std::vector<Block> sums(count_parts(a));
+  std::vector<Block> blocks(sums.size());
+  for_each_row_block(a, [&](Index part, Index first, Index count) {
+    Block& sum = sums[part];
+    Block& block = blocks[part];
+    if (sum.size() == 0) sum.setZero(a.cols(), a.cols());
+    block.resize(count, a.cols());
+    for (Index j = 0; j < a.cols(); ++j) {
+      const double* column = a.col(j).data() + first;
+      std::transform(column, column + count, roots.data() + first, &block(0, j), std::multiplies());
+    }
+    syrk("L", "T", columns(a), rows(block), 1, block.data(), stride(block), 1, sum.data(),
+         stride(sum), 1, 1);
+  });
+  Matrix total = sums[0].template cast<double>();
+  for (std::size_t part = 1; part < sums.size(); ++part)
+    total += sums[part].template cast<double>();
+  return total;
+}
+
 // L^-1 in place, by halves, so that nearly all the work is in matrix products.
 void invert_lower(float* l, int size, int step) {
   int info = 0;
@@ -102,9 +128,8 @@ void invert_lower(float* l, int size, int step) {
 
 Eigen::MatrixXf single_precision_inverse(const Matrix& l) {
   Eigen::MatrixXf inverse(l.rows(), l.cols());
-  for (Index j = 0; j < l.cols(); ++j) {
-    inverse.col(j).tail(l.rows() - j) = l.col(j).tail(l.rows() - j).cast<float>();
-  }
+  for (Index j = 0; j < l.cols(); ++j)
+    std::copy_n(l.col(j).data() + j, l.rows() - j, &inverse(j, j));
   invert_lower(inverse.data(), rows(l), stride(l));
   return inverse;
 }
@@ -146,23 +171,10 @@ Matrix outer_gram(View a) {
   return s;
 }
 
-Matrix weighted_gram(View a, const Vector& weights) {
-  const Vector roots = weights.cwiseSqrt();
-  std::vector<Matrix> sums(count_parts(a));
-  std::vector<Matrix> blocks(sums.size());
-  for_each_row_block(a, [&](Index part, Index first, Index count) {
-    Matrix& sum = sums[part];
-    Matrix& block = blocks[part];
-    if (sum.size() == 0) sum.setZero(a.cols(), a.cols());
-    block.resize(count, a.cols());
-    for (Index j = 0; j < a.cols(); ++j) {
-      block.col(j) = a.col(j).segment(first, count).cwiseProduct(roots.segment(first, count));
-    }
-    dsyrk_("L", "T", columns(a), rows(block), 1, block.data(), stride(block), 1, sum.data(),
-           stride(sum));
-  });
-  for (std::size_t part = 1; part < sums.size(); ++part) sums[0] += sums[part];
-  return a.rows() == 0 ? Matrix::Zero(a.cols(), a.cols()) : std::move(sums[0]);
+Matrix weighted_gram(View a, const Vector& weights, Precision precision) {
+  if (a.rows() == 0) return Matrix::Zero(a.cols(), a.cols());
+  return precision == Precision::full ? sum_of_block_grams<double>(a, weights, dsyrk_)
+                                      : sum_of_block_grams<float>(a, weights, ssyrk_);
 }
 
 bool cholesky(Matrix& s) {
@@ -199,11 +211,13 @@ Vector whitened_squared_norms(View a, const Matrix& l) {
   std::vector<Eigen::MatrixXf> blocks(count_parts(a));
   for_each_row_block(a, [&](Index part, Index first, Index count) {
     Eigen::MatrixXf& block = blocks[part];
-    block = a.middleRows(first, count).cast<float>();
+    block.resize(count, a.cols());
+    for (Index j = 0; j < a.cols(); ++j) std::copy_n(a.col(j).data() + first, count, &block(0, j));
     strmm_("R", "L", "T", "N", rows(block), columns(block), 1, inverse.data(), stride(inverse),
            block.data(), stride(block));
-    for (const auto& column : block.colwise()) {
-      norms.segment(first, count) += column.cwiseAbs2().cast<double>();
+    for (Index j = 0; j < a.cols(); ++j) {
+      const float* column = &block(0, j);
+      for (Index i = 0; i < count; ++i) norms[first + i] += column[i] * column[i];
     }
   });
   return norms;

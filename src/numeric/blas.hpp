@@ -18,13 +18,16 @@ using ParallelFor = void (*)(Index count, const std::function<void(Index)>& task
 // does not depend on the threads, provided that the BLAS itself runs on one.
 void set_parallel_for(ParallelFor parallel_for);
 
+// Single precision takes half the time, and leaves a relative error of about 1e-7 in each entry.
+enum class Precision { full, single };
+
 Matrix product(View a, View b);            // A B
 Matrix cross_product(View a, View b);      // A'B
 Matrix symmetric_product(View s, View b);  // S B
 Matrix gram(View a);                       // A'A
 Matrix outer_gram(View a);                 // A A'
 // A' diag(weights) A, for weights that are not negative.
-Matrix weighted_gram(View a, const Vector& weights);
+Matrix weighted_gram(View a, const Vector& weights, Precision precision = Precision::full);
 
 // Replaces S by L, where L L' = S. False unless S is positive definite.
 [[nodiscard]] bool cholesky(Matrix& s);

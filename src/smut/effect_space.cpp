@@ -3,12 +3,26 @@
 namespace mediant::smut {
 namespace {
 
-std::shared_ptr<const Factor> factor_of(Matrix information, const Expansion& at, double sigma2) {
+using blas::Precision;
+
+// The error that single precision would leave in the log-determinant of a matrix of this size, or 0
+// where it is not to be used: where that error would pass 1e-5, or the time saved is slight.
+double single_precision_error(Index size, const Vector& kernel_diagonal, const Expansion& at,
+                              double sigma2) {
+  const auto order = static_cast<double>(size);
+  const double mean_diagonal = 1 + sigma2 * at.weight.dot(kernel_diagonal) / order;
+  const double error = 1e-7 * std::sqrt(order) * mean_diagonal;
+  return size >= 300 && error < 1e-5 && !at.shares ? error : 0;
+}
+
+// Of I + information, which is empty at sigma2 = 0.
+std::shared_ptr<const Factor> factor_of(Matrix information, const Expansion& at, double sigma2,
+                                        double rounding = 0) {
   information.diagonal().array() += 1;
   if (!blas::cholesky(information)) return nullptr;
   const double log_determinant = 2 * information.diagonal().array().log().sum();
   return std::make_shared<Factor>(
-      Factor{sigma2, log_determinant, std::move(information), at.weight});
+      Factor{sigma2, log_determinant, rounding, std::move(information), at.weight});
 }
 
 Leverages of_diagonal_weights(const Array& diagonal, const Expansion& at) {
@@ -70,13 +84,17 @@ class VariantSpace final : public EffectSpace {
                      : of_diagonal_weights(blas::whitened_squared_norms(z_, factor.lower), at);
   }
 
- private:
-  [[nodiscard]] Matrix information(const Expansion& at, double sigma2) const override {
-    Matrix sum = blas::weighted_gram(z_, sigma2 * at.weight);
+  [[nodiscard]] std::shared_ptr<const Factor> factorise(const Expansion& at,
+                                                        double sigma2) const override {
+    if (sigma2 == 0) return factor_of({}, at, 0);
+    const double rounding = single_precision_error(size(), kernel_.diagonal(), at, sigma2);
+    Matrix sum = blas::weighted_gram(z_, sigma2 * at.weight,
+                                     rounding > 0 ? Precision::single : Precision::full);
     if (at.shares) sum -= sigma2 * blas::gram(at.shares->average(z_));
-    return sum;
+    return factor_of(std::move(sum), at, sigma2, rounding);
   }
 
+ private:
   const Kernel& kernel_;
   const Matrix& z_;
 };
@@ -116,19 +134,21 @@ class SampleSpace final : public EffectSpace {
     return of_diagonal_weights((excess / (1 + excess) - below) / squares, at);
   }
 
- private:
-  static Vector roots(const Vector& weight, double sigma2) {
-    return (sigma2 * weight).cwiseMax(1e-24).cwiseSqrt();
-  }
-
-  [[nodiscard]] Matrix information(const Expansion& at, double sigma2) const override {
+  [[nodiscard]] std::shared_ptr<const Factor> factorise(const Expansion& at,
+                                                        double sigma2) const override {
+    if (sigma2 == 0) return factor_of({}, at, 0);
     const Vector r = roots(at.weight, sigma2);
     Matrix scaled(size(), size());
     for (Index j = 0; j < size(); ++j) {
       const Index rest = size() - j;
       scaled.col(j).tail(rest) = r[j] * k_.col(j).tail(rest).cwiseProduct(r.tail(rest));
     }
-    return scaled;
+    return factor_of(std::move(scaled), at, sigma2);
+  }
+
+ private:
+  static Vector roots(const Vector& weight, double sigma2) {
+    return (sigma2 * weight).cwiseMax(1e-24).cwiseSqrt();
   }
 
   const Matrix& k_;
@@ -151,17 +171,16 @@ class EmptySpace final : public EffectSpace {
     return of_diagonal_weights(diagonal_, at);
   }
 
- private:
-  [[nodiscard]] Matrix information(const Expansion&, double) const override { return {}; }
+  [[nodiscard]] std::shared_ptr<const Factor> factorise(const Expansion& at,
+                                                        double sigma2) const override {
+    return factor_of({}, at, sigma2);
+  }
 
+ private:
   const Vector& diagonal_;
 };
 
 }  // namespace
-
-std::shared_ptr<const Factor> EffectSpace::factorise(const Expansion& at, double sigma2) const {
-  return factor_of(sigma2 == 0 ? Matrix() : information(at, sigma2), at, sigma2);
-}
 
 std::unique_ptr<EffectSpace> make_empty_space(const Kernel& kernel) {
   return std::make_unique<EmptySpace>(kernel);

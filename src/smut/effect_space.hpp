@@ -12,7 +12,8 @@ namespace mediant::smut {
 struct Factor {
   double sigma2 = 0;
   double log_determinant = 0;
-  Matrix lower;  // empty at sigma2 = 0, where the matrix is I
+  double rounding = 0;  // the error that single precision may have left in it
+  Matrix lower;         // empty at sigma2 = 0, where the matrix is I
   Vector weight;
 };
 
@@ -38,7 +39,8 @@ class EffectSpace {
                                      const Vector& pushed_b) const = 0;
 
   // Null if the weights are too extreme to factor.
-  [[nodiscard]] std::shared_ptr<const Factor> factorise(const Expansion& at, double sigma2) const;
+  [[nodiscard]] virtual std::shared_ptr<const Factor> factorise(const Expansion& at,
+                                                                double sigma2) const = 0;
   // As factorise(), but perhaps only good enough to precondition with.
   [[nodiscard]] virtual std::shared_ptr<const Factor> rough_factor(const Expansion& at,
                                                                    double sigma2) const {
@@ -46,10 +48,6 @@ class EffectSpace {
   }
   [[nodiscard]] virtual Matrix solve(const Factor& factor, Matrix z) const = 0;
   [[nodiscard]] virtual Leverages leverages(const Factor& factor, const Expansion& at) const = 0;
-
- private:
-  // The matrix to factor, less the identity.
-  [[nodiscard]] virtual Matrix information(const Expansion& at, double sigma2) const = 0;
 };
 
 std::unique_ptr<EffectSpace> make_effect_space(const Kernel& kernel, Model model);

@@ -13,6 +13,11 @@ using Quietly = boost::math::policies::policy<
     boost::math::policies::pole_error<boost::math::policies::ignore_error>,
     boost::math::policies::overflow_error<boost::math::policies::ignore_error>>;
 
+// Each log-likelihood has terms of about y eta, which largely cancel.
+double rounding_of(const Array& y, const Vector& eta) {
+  return 1e-13 * ((y.abs() + 1) * (eta.array().abs() + 1)).sum();
+}
+
 class Binomial final : public Family {
  public:
   explicit Binomial(const Vector& y) : sign_(2 * y.array() - 1) {}
@@ -24,8 +29,8 @@ class Binomial final : public Family {
     const Array rarer = odds * likelier;
     const Array miss = (margin > 0).select(rarer, likelier);  // P(the other outcome)
     const Array weight = likelier * rarer;
-    return {(margin.min(0) + likelier.log()).sum(), sign_ * miss, weight,
-            weight * sign_ * (2 * miss - 1), weight * (1 - 6 * weight)};
+    return {(margin.min(0) + likelier.log()).sum(), rounding_of(sign_, eta),  sign_ * miss, weight,
+            weight * sign_ * (2 * miss - 1),        weight * (1 - 6 * weight)};
   }
 
   [[nodiscard]] std::optional<double> start_intercept(const Vector& offset) const override {
@@ -85,8 +90,8 @@ class Counts final : public Family {
     for (const auto& [count, times] : tally_) {
       log_likelihood += times * log_rising_factorial(count, kappa).first;
     }
-    return {log_likelihood, (y_ - mu) * shrink, weight, weight * (2 * shrink - 1),
-            weight * (1 - 6 * x * shrink.square())};
+    return {log_likelihood, rounding_of(y_, eta),      (y_ - mu) * shrink,
+            weight,         weight * (2 * shrink - 1), weight * (1 - 6 * x * shrink.square())};
   }
 
   [[nodiscard]] std::optional<double> start_intercept(const Vector& offset) const override {
@@ -107,7 +112,7 @@ class Counts final : public Family {
     const Array damped_y = y_ / (1 + kappa * y_);
     const Array weight = damped_mu * shrink * (1 + kappa * y_);
     const Array rate = damped_y - 2 * damped_mu;
-    const double step = 1e-6 * (kappa + dispersion_scale());
+    const double step = 1e-5 * (kappa + dispersion_scale());
     terms.likelihood_slope = likelihood_slope(mu, kappa);
     terms.likelihood_bend = (likelihood_slope(mu, kappa + step) - terms.likelihood_slope) / step;
     terms.score_slope = (mu - y_) * shrink * damped_mu;
@@ -146,6 +151,7 @@ class Cox final : public Family {
     const HazardShares shares(sets_, eta);
     const Vector expected = shares.spread(Vector::Ones(sets_.discount.size()));
     return {events_.dot(eta) - shares.sum_of_log_totals(),
+            rounding_of(events_, eta),
             events_ - expected,
             expected,
             expected,

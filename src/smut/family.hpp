@@ -12,6 +12,7 @@ namespace mediant::smut {
 // where only Cox has the second term.
 struct Expansion {
   double log_likelihood = missing;
+  double rounding = 0;  // a bound on its rounding error
   Vector score;
   Vector weight;
   Array weight_slope;  // d weight / d eta

@@ -14,7 +14,8 @@ class NestedSearch {
         design_(design),
         mediators_(mediators),
         samples_(static_cast<double>(design.basis().rows())),
-        all_effects_(laplace.size() - variance_parameters) {}
+        all_effects_(laplace.size() - variance_parameters),
+        widest_start_(2 / laplace.kernel().diagonal().mean()) {}
 
   [[nodiscard]] NestedFits run() const {
     Vector start = Vector::Zero(laplace_.size());
@@ -30,17 +31,24 @@ class NestedSearch {
 
     const std::vector<double> null_starts = promising_variances(plain_null, false);
     const std::vector<double> starts = promising_variances(plain, true);
-    const std::optional<Summit> null = best_of(std::nullopt, plain_null, null_starts, false);
+    Best null;
+    for (const double variance : null_starts) climb_from(plain_null, variance, false, null);
     if (!null) return {};
+    const bool doubtful = may_have_other_maxima(*null);
+    if (doubtful) climb_from_extremes(plain_null, false, null);
+
     // Starting from the null keeps the likelihood ratio from being negative.
-    std::optional<Summit> alternative = climb(laplace_, *null, options(true));
-    if (null_starts.size() > 1 || starts.size() > 1) {
-      alternative = best_of(std::move(alternative), plain, starts, true);
+    Best alternative = climb(laplace_, *null, options(true));
+    if (null_starts.size() > 1 || starts.size() > 1 || !alternative->converged) {
+      for (const double variance : starts) climb_from(plain, variance, true, alternative);
     }
-    return {describe(*null, false), alternative ? describe(*alternative, true) : ModelFit()};
+    if (doubtful) climb_from_extremes(plain, true, alternative);
+    return {describe(null, false), describe(alternative, true)};
   }
 
  private:
+  using Best = std::optional<Summit>;
+
   // Convergence is quadratic and the last step is applied, so these tolerances leave about 1e-6 in
   // a log-likelihood, and less in theta, whose standard error falls with the samples.
   [[nodiscard]] ClimbOptions options(bool with_mediators) const {
@@ -83,31 +91,43 @@ class NestedSearch {
     for (const Peak& peak : peaks) {
       if (peak.height > peaks[0].height - 5) variances.push_back(scale.ratio(peak.t) / weight);
     }
-    // No start puts more than this variance on the linear predictor.
-    const double most = 2 * samples_ / kernel.diagonal().sum();
-    for (double& variance : variances) variance = std::min(variance, most);
-    if (variances.empty()) variances = {0, most};
+
+    for (double& variance : variances) variance = std::min(variance, widest_start_);
+    if (variances.empty()) variances = {0, widest_start_};
     return variances;
   }
 
-  [[nodiscard]] std::optional<Summit> best_of(std::optional<Summit> best, const Summit& plain,
-                                              const std::vector<double>& variances,
-                                              bool with_mediators) const {
-    for (const double variance : variances) {
-      Vector parameters = plain.mode.parameters;
-      parameters[sigma2_at] = variance;
-      std::optional<Summit> start = start_at(laplace_, parameters, nullptr);
-      if (!start) continue;
-      Summit found = climb(laplace_, std::move(*start), options(with_mediators));
-      if (!best || found.log_likelihood() > best->log_likelihood() + 1e-6) best = std::move(found);
-    }
-    return best;
+  // The working model can miss a maximum in a small sample, and where the variants are many enough
+  // to stand in for strong overdispersion.
+  [[nodiscard]] bool may_have_other_maxima(const Summit& null) const {
+    const auto columns = static_cast<double>(laplace_.kernel().root().cols());
+    return samples_ < 200 || !null.converged ||
+           (null.parameters()[kappa_at] > 0.5 && 2 * columns > samples_);
   }
 
-  [[nodiscard]] ModelFit describe(const Summit& summit, bool with_mediators) const {
+  void climb_from_extremes(Summit plain, bool with_mediators, Best& best) const {
+    climb_from(plain, 0, with_mediators, best);
+    plain.mode.parameters[kappa_at] = 0;
+    climb_from(plain, widest_start_, with_mediators, best);
+  }
+
+  void climb_from(const Summit& plain, double variance, bool with_mediators, Best& best) const {
+    Vector parameters = plain.mode.parameters;
+    parameters[sigma2_at] = variance;
+    std::optional<Summit> start = start_at(laplace_, parameters, nullptr);
+    if (!start) return;
+    Summit found = climb(laplace_, std::move(*start), options(with_mediators));
+    if (!best || std::pair(found.converged, found.log_likelihood() - 1e-5) >
+                     std::pair(best->converged, best->log_likelihood())) {
+      best = std::move(found);
+    }
+  }
+
+  [[nodiscard]] ModelFit describe(const Best& best, bool with_mediators) const {
+    if (!best) return {};
+    const Summit& summit = *best;
     const Vector parameters = summit.parameters();
-    const double variance_of_eta = parameters[sigma2_at] * laplace_.kernel().diagonal().mean();
-    if (variance_of_eta > 1e4) return {.status = Status::separation};
+    if (has_run_away(laplace_, summit)) return {.status = Status::separation};
     if (!summit.converged) return {.status = Status::not_converged};
     ModelFit fit{.status = Status::ok,
                  .log_likelihood = summit.log_likelihood(),
@@ -126,6 +146,7 @@ class NestedSearch {
   Index mediators_;
   double samples_;
   Index all_effects_;
+  double widest_start_;  // the sigma2 that gives the linear predictor a variance of 2
 };
 
 }  // namespace

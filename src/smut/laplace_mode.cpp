@@ -97,10 +97,10 @@ class ModeSearch {
     const double curvature = space_.inner(direction, direction, pushed) +
                              sigma2_ * pushed.dot(mode_.expansion.curvature_times(pushed).col(0));
     double length = space_.inner(residual, direction, pushed) / curvature;
-    const double rounding = 1e-12 * (1 + mode_.expansion.weight.sum() + std::abs(mode_.penalised));
+    const double floor = mode_.penalised - mode_.expansion.rounding;
     for (int halving = 0; halving < 40; ++halving, length /= 2) {
       Mode trial = at(mode_.z + length * direction, mode_.pushed + length * pushed);
-      if (trial.penalised >= mode_.penalised - rounding) {
+      if (trial.penalised >= floor) {
         mode_ = std::move(trial);
         return true;
       }

@@ -42,6 +42,10 @@ OutcomeTest test_outcome(const Kernel& kernel, Design design, View mediators,
   auto& [null, alternative] = fits;
   if (alternative.status != Status::ok) return {.status = alternative.status};
   if (null.status != Status::ok) return {.status = null.status};
+  // The climb from the null ran away, and another start found a lesser maximum.
+  if (!approximate && alternative.log_likelihood < null.log_likelihood - 1e-3) {
+    return {.status = Status::separation};
+  }
   alternative.theta /= length;
   alternative.se_theta /= length;
   const double lrt = std::max(0.0, 2 * (alternative.log_likelihood - null.log_likelihood));

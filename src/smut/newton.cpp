@@ -10,15 +10,11 @@ using Indices = std::vector<Index>;
 
 constexpr double longest_log_step = 1.5;
 
-// H^-1 g, with the diagonal of H raised as far as it takes to make it positive definite.
-Vector solve_positive(const Matrix& h, const Vector& g) {
-  const Vector sizes = h.diagonal().cwiseAbs().cwiseMax(1e-100);
-  for (int attempt = 0; attempt < 20; ++attempt) {
-    Matrix l = h;
-    if (attempt > 0) l.diagonal() += 1e-11 * std::pow(5.0, attempt) * sizes;
-    if (blas::cholesky(l)) return blas::cholesky_solve(l, g);
-  }
-  return Vector::Constant(g.size(), missing);
+// H^-1 g, or NaN unless H is positive definite to within rounding.
+Vector solve_positive(Matrix h, const Vector& g) {
+  h.diagonal().array() += 1e-13 * h.diagonal().cwiseAbs().array();
+  if (!blas::cholesky(h)) return Vector::Constant(g.size(), missing);
+  return blas::cholesky_solve(h, g);
 }
 
 Indices movable(const Laplace& laplace, const ClimbOptions& options) {
@@ -44,18 +40,23 @@ class NewtonStep {
     stretch_[kappa_at] = start_[kappa_at] + std::max(laplace.family().dispersion_scale(), 1e-100);
     const Vector g = from.local.gradient.cwiseProduct(stretch_);
     Matrix h = stretch_.asDiagonal() * information * stretch_.asDiagonal();
-    for (Index j = 0; j < variance_parameters; ++j) {
-      h(j, j) = std::max(h(j, j) - g[j], std::abs(g[j]) / longest_log_step);
+    h.diagonal().head(variance_parameters) -= g.head(variance_parameters);
+    std::erase_if(free,
+                  [&](Index j) { return j < variance_parameters && start_[j] == 0 && g[j] <= 0; });
+
+    // Curvature is added, to the variances first, until the step is a short one to a maximum.
+    for (int attempt = 0; attempt < 50 && std::isnan(gain_); ++attempt) {
+      Matrix damped = h;
+      const double added = attempt == 0 ? 0 : 1e-3 * std::pow(2.0, attempt);
+      damped.diagonal() += 1e-6 * added * h.diagonal().cwiseAbs();
+      damped.diagonal().head(variance_parameters).array() += added;
+      solve_within_bounds(g, damped, free);
+      if (step_.head(variance_parameters).cwiseAbs().maxCoeff() > longest_log_step) gain_ = missing;
     }
-    solve_within_bounds(g, h, std::move(free));
-    gain_ = g.dot(step_) - step_.dot(blas::product(h, step_).col(0)) / 2;
   }
 
+  // NaN if there is no step.
   [[nodiscard]] double gain() const { return gain_; }
-  [[nodiscard]] double longest() const {
-    const double reach = step_.head(variance_parameters).cwiseAbs().maxCoeff();
-    return longest_log_step / std::max(reach, longest_log_step);
-  }
 
   [[nodiscard]] Vector parameters(double length) const {
     Vector end = start_ + length * step_;
@@ -69,7 +70,6 @@ class NewtonStep {
  private:
   // The best of the steps that hold neither, one or both variance parameters at 0.
   void solve_within_bounds(const Vector& g, const Matrix& h, const Indices& movable) {
-    double best = -1;
     for (const int held : {0, 1, 2, 3}) {
       Vector step = Vector::Zero(g.size());
       Indices free;
@@ -82,10 +82,11 @@ class NewtonStep {
       }
       const Vector pull = g - blas::product(h, step);
       step(free) = solve_positive(h(free, free), pull(free));
+      if (!step.allFinite()) return;
       if (step[sigma2_at] < lowest(sigma2_at) || step[kappa_at] < lowest(kappa_at)) continue;
       const double gain = g.dot(step) - step.dot(blas::product(h, step).col(0)) / 2;
-      if (gain <= best) continue;
-      best = gain;
+      if (gain <= gain_) continue;
+      gain_ = gain;
       step_ = step;
       if (held == 0) return;
     }
@@ -98,7 +99,7 @@ class NewtonStep {
   Vector start_;
   Vector stretch_;  // dx / dt
   Vector step_;
-  double gain_;
+  double gain_ = missing;
 };
 
 // What a step must not lower. Approximate derivatives are those of the likelihood with W frozen at
@@ -110,33 +111,34 @@ double merit(const Laplace& laplace, const Summit& from, const Mode& mode) {
   return mode.penalised - from.local.trace / decay * std::log1p(change) / 2;
 }
 
-std::optional<Mode> search_line(const Laplace& laplace, const Summit& from,
-                                const NewtonStep& step) {
+std::optional<Mode> search_line(const Laplace& laplace, const Summit& from, const NewtonStep& step,
+                                double length) {
   const double tolerance = std::clamp(1e-10 * step.gain(), 1e-14, 1e-8);
   // The merit is known only as well as the mode, and to rounding.
   const double slack = 2 * std::abs(from.local.log_likelihood - from.mode.log_likelihood()) +
-                       10 * std::sqrt(tolerance) + 1e-13 * from.mode.expansion.weight.sum();
+                       10 * std::sqrt(tolerance) + from.mode.expansion.rounding +
+                       2 * from.mode.factor->rounding;
   const double floor = merit(laplace, from, from.mode) - slack;
-  double length = step.longest();
+
   for (int attempt = 0; attempt < 25; ++attempt, length /= 3) {
     std::optional<Mode> mode = laplace.find_mode(step.parameters(length), &from.mode, tolerance);
-    if (mode && merit(laplace, from, *mode) >= floor) return mode;
+    if (mode && merit(laplace, from, *mode) >= floor + length * step.gain() / 10) return mode;
   }
   return std::nullopt;
 }
 
-// The information at `to`, with a BFGS update for what the modelled part got wrong along the last
-// step. Over a long step the error of the trapezoid rule would swamp that.
-Matrix corrected_information(const Summit& from, const Summit& to) {
-  const Matrix& h = to.local.information;
+// What BFGS updates add to the information for the error of its modelled part, after one more step.
+// A long step starts afresh, as the error of the trapezoid rule would swamp that.
+Matrix updated_correction(const Summit& from, const Summit& to, const Matrix& correction) {
+  const Matrix h = to.local.information + correction;
   const Vector s = to.mode.parameters - from.mode.parameters;
   const Vector hs = blas::product(h, s);
-  const Vector drift = (hs - blas::product(from.local.information, s)) / 2;
+  const Vector drift = blas::product(to.local.information - from.local.information, s) / 2;
   const Vector y = from.local.gradient - to.local.gradient + drift;
   const double modelled = s.dot(hs);
   const double observed = s.dot(y);
-  if (!(modelled < 0.25 && modelled > 1e-10 && observed > 0.05 * modelled)) return h;
-  return h + blas::product(y, y.transpose()) / observed -
+  if (!(modelled < 0.25 && modelled > 1e-10 && observed > 0.05 * modelled)) return 0 * correction;
+  return correction + blas::product(y, y.transpose()) / observed -
          blas::product(hs, hs.transpose()) / modelled;
 }
 
@@ -144,13 +146,13 @@ Matrix corrected_information(const Summit& from, const Summit& to) {
 Vector measured_information_times(const Laplace& laplace, const Summit& summit, const Vector& d) {
   const Vector& at = summit.mode.parameters;
   double length = 0.01 / std::sqrt(d.dot(blas::product(summit.local.information, d).col(0)));
-  for (Index j = 0; j < variance_parameters; ++j) {
-    if (at[j] + length * d[j] < 0)
-      length = std::copysign(std::min(std::abs(length), at[j] / std::abs(d[j]) / 2), -length);
-  }
+  // Towards larger variances: away from the boundary, and the same way whatever the mediator's
+  // sign.
+  const Index leading = d[sigma2_at] != 0 ? sigma2_at : kappa_at;
+  length = std::copysign(length, d[leading] != 0 ? d[leading] : d.dot(at));
+  if (length * d[kappa_at] < -at[kappa_at] / 2) length = -at[kappa_at] / d[kappa_at] / 2;
   const Vector moved = at + length * d;
-  const bool inside = moved.allFinite() && moved.head(variance_parameters).minCoeff() >= 0;
-  const auto mode = inside ? laplace.find_mode(moved, &summit.mode, 1e-14) : std::nullopt;
+  const std::optional<Mode> mode = laplace.find_mode(moved, &summit.mode, 1e-14);
   if (!mode) return Vector::Constant(d.size(), missing);
   return (summit.local.gradient - laplace.differentiate(*mode).gradient) / length;
 }
@@ -167,26 +169,37 @@ std::optional<Summit> start_at(const Laplace& laplace, const Vector& parameters,
   return mode ? std::optional(summit_at(laplace, std::move(*mode))) : std::nullopt;
 }
 
+bool has_run_away(const Laplace& laplace, const Summit& summit) {
+  return summit.mode.sigma2() * laplace.kernel().diagonal().mean() > 300;
+}
+
 Summit climb(const Laplace& laplace, Summit start, const ClimbOptions& options) {
   Summit here = std::move(start);
   here.converged = false;
-  Matrix information = here.local.information;
+  Matrix correction = Matrix::Zero(laplace.size(), laplace.size());
+  double length = 1;
+  double last_gain = missing;
   const Indices free = movable(laplace, options);
-  for (int iteration = 0; iteration < 100; ++iteration) {
-    const NewtonStep step(laplace, here, information, free);
+  for (int iteration = 0; iteration < 150; ++iteration) {
+    const NewtonStep step(laplace, here, here.local.information + correction, free);
     if (!std::isfinite(step.gain())) break;
     // Rounding can keep the gradient from the tolerance where the weights are very large.
-    if (2 * step.gain() < (iteration < 40 ? options.tolerance : 1e-5)) {
+    if (2 * step.gain() < (iteration < 80 ? options.tolerance : 1e-5)) {
       here.converged = true;
-      here.step = step.parameters(step.longest()) - here.mode.parameters;
+      here.step = step.parameters(1) - here.mode.parameters;
       here.gain = step.gain();
       break;
     }
-    std::optional<Mode> mode = search_line(laplace, here, step);
+    // The approximate equations have no objective that would keep steps from cycling.
+    if (laplace.approximate())
+      length = step.gain() > last_gain ? length / 2 : std::min(1.0, 1.2 * length);
+    last_gain = step.gain();
+    std::optional<Mode> mode = search_line(laplace, here, step, length);
     if (!mode) break;
     Summit next = summit_at(laplace, std::move(*mode));
-    information = corrected_information(here, next);
+    if (!laplace.approximate()) correction = updated_correction(here, next, correction);
     here = std::move(next);
+    if (has_run_away(laplace, here)) break;
   }
   return here;
 }

@@ -28,6 +28,10 @@ struct ClimbOptions {
 // The likelihood and its derivatives at some parameters, or nothing if it is not finite.
 std::optional<Summit> start_at(const Laplace& laplace, const Vector& parameters, const Mode* near);
 
+// Whether the variants give the linear predictor a variance above 300. They then separate the
+// outcome, and the approximation is left with spurious maxima.
+bool has_run_away(const Laplace& laplace, const Summit& summit);
+
 // Newton's method within sigma2 >= 0 and kappa >= 0. It never ends below its start.
 Summit climb(const Laplace& laplace, Summit start, const ClimbOptions& options);
 
