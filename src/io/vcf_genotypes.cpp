@@ -129,7 +129,7 @@ struct VcfGenotypes::State {
   }
 
   // htslib's status: -1 at the end, and lower for an error.
-  int read_raw() {
+  int read_raw() {  // NOLINT(readability-make-member-function-const): it moves the file on
     if (file->format.format == bcf) {
       return iterator ? bcf_itr_next(file.get(), iterator.get(), record.get())
                       : bcf_read(file.get(), header.get(), record.get());

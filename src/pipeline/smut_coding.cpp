@@ -84,6 +84,10 @@ std::vector<double> code_times(const SampleTable& table, const SampleVariable& v
   return variable.numbers;
 }
 
+bool has_level(const SampleVariable& variable, const std::string& level) {
+  return std::ranges::count(levels_by_entry(variable), absl::AsciiStrToLower(level)) > 0;
+}
+
 std::vector<double> code_binary(const SampleTable& table, const SampleVariable& variable,
                                 const std::string& case_level, bool is_event, Log& log) {
   const std::vector<std::string> by_entry = levels_by_entry(variable);
@@ -98,8 +102,8 @@ std::vector<double> code_binary(const SampleTable& table, const SampleVariable& 
     levels.insert(by_entry[entry]);
   }
   std::string chosen = absl::AsciiStrToLower(case_level);
-  if (!levels.contains(chosen)) chosen = conventional_case(levels);
-  if (chosen.empty()) {
+  if (!levels.empty() && !levels.contains(chosen)) chosen = conventional_case(levels);
+  if (!levels.empty() && chosen.empty()) {
     chosen = *levels.rbegin();
     if (is_event || variable.words.empty()) {
       throw InputError("{}: '{}' holds '{}' and '{}'; name the {} with --case-level", table.path,

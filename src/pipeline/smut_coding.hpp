@@ -15,6 +15,9 @@ std::vector<double> code_continuous(const SampleTable& table, const SampleVariab
 std::vector<double> code_counts(const SampleTable& table, const SampleVariable& variable);
 std::vector<double> code_times(const SampleTable& table, const SampleVariable& variable);
 
+// In any letter case.
+bool has_level(const SampleVariable& variable, const std::string& level);
+
 // 1 for a case or an event, from 0/1, PLINK's 1/2, or two words. PLINK's -9 is missing.
 // `case_level`, if it is one of the variable's values, settles which is the case.
 std::vector<double> code_binary(const SampleTable& table, const SampleVariable& variable,

@@ -52,6 +52,10 @@ class CohortReader {
 
   SmutCohort read() && {
     for (std::size_t i = 0; i < options_.outcome_count(); ++i) read_outcome(i);
+    if (!options_.case_level.empty() && !case_level_found_) {
+      throw InputError("--case-level would be ignored, as no outcome has the value '{}'",
+                       options_.case_level);
+    }
     read_covariates();
     SampleTable mediators = read_mediators();
     keep_complete_samples();
@@ -115,6 +119,7 @@ class CohortReader {
                                        ? pheno_.get(options_.time_columns[pair], "--time-col")
                                        : pheno_.get(options_.outcome_columns[i], "--outcome-col");
     const auto binary = [&](const SampleVariable& variable, bool is_event) {
+      case_level_found_ |= has_level(variable, options_.case_level);
       return by_sample(pheno_, code_binary(pheno_, variable, options_.case_level, is_event, log_));
     };
     NamedResponse outcome{column.name, {model_of(options_, type)}};
@@ -263,6 +268,7 @@ class CohortReader {
   SampleIndex index_;
   SampleTable pheno_;
   std::vector<std::pair<std::string, smut::Vector>> covariates_;
+  bool case_level_found_ = false;
   SmutCohort cohort_;
 };
 

@@ -18,6 +18,7 @@ Matrix Design::residuals(View a) const {
 // a text file, as in R's lm.
 double Design::extend(Vector column) {
   const double size = column.norm();
+  if (size == 0) return 0;
   column.array() -= column.mean();
   const double spread = column.norm();
   column = residuals(residuals(column));

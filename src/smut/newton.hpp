@@ -36,7 +36,7 @@ bool has_run_away(const Laplace& laplace, const Summit& summit);
 Summit climb(const Laplace& laplace, Summit start, const ClimbOptions& options);
 
 // The variance of the last parameter from the observed information, with a variance parameter that
-// is at 0 held there. NaN if the information is singular.
+// is at 0 held there. NaN if the information is not positive definite.
 double last_parameter_variance(const Laplace& laplace, const Summit& summit);
 
 }  // namespace mediant::smut

@@ -60,8 +60,8 @@ Matrix HazardShares::spread(View by_event) const {
   for (Index j = 0; j < by_event.cols(); ++j) {
     double so_far = 0;
     Index event = by_event.rows();
-    for (auto tie = sets_->ties.rbegin(); tie != sets_->ties.rend(); ++tie) {
-      const auto [begin, events_end, end] = *tie;
+    for (std::size_t tie = sets_->ties.size(); tie > 0; --tie) {
+      const auto [begin, events_end, end] = sets_->ties[tie - 1];
       double discounted = 0;
       for (Index k = begin; k < events_end; ++k) {
         --event;

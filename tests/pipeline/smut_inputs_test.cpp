@@ -208,6 +208,11 @@ TEST_F(SmutInputs, EachOutcomeAndMediatorUsesItsOwnCompleteSamples) {
   }
 }
 
+TEST_F(SmutInputs, AMediatorWithoutValuesGetsAStatus) {
+  for (std::size_t i = 1; i < pheno.size(); ++i) pheno[i][3] = "NA";
+  EXPECT_THAT(table_with(pheno), HasSubstr("too_few_samples\t0\t"));
+}
+
 TEST_F(SmutInputs, SamplesAreMatchedByIdInAnyLayout) {
   const std::string expected = table_with(pheno);
   Cells changed = pheno;
@@ -322,7 +327,7 @@ TEST_F(SmutInputs, RefusesBadValuesByLineAndColumn) {
 TEST_F(SmutInputs, RefusesOptionsThatWouldBeIgnoredAndSetsPastTheLimit) {
   for (const std::string option :
        {"--ties efron", "--count-model poisson", "--offset-col age", "--window-kb 5",
-        "--vcf-field GT", "--chr 1", "--extract-mediator p.tsv"}) {
+        "--vcf-field GT", "--chr 1", "--case-level yes", "--extract-mediator p.tsv"}) {
     expect_refusal(basic() + option, option.substr(0, option.find(' ')) + " would be ignored");
   }
   const std::string rest = " --pheno p.tsv --outcome-col y --type continuous";
