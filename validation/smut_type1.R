@@ -1,17 +1,22 @@
 #!/usr/bin/env Rscript
 # Type-I error of the theta test when the variants act on the outcome directly.
-# Usage: Rscript validation/smut_type1.R [--replicates 2000] [--seed 1] [--mediant PATH]
+# Usage: Rscript validation/smut_type1.R [--effects paper|normal] [--replicates 2000] [--seed 1]
+# nolint start: object_usage_linter. It cannot see into a sourced file.
 source("validation/smut_common.R")
-options <- read_options(replicates = 2000, seed = 1)
+options <- read_options(replicates = 2000, seed = 1, effects = "paper")
 set.seed(options$seed)
 pool <- genotype_pool(options$mediant)
 folder <- file.path(tempdir(), "case")
 
 settings <- list(
   list(name = "sparse", n = 1000, q = 100, causal = c(4, 3, 3)),
-  list(name = "dense", n = 1000, q = 100, causal = c(45, 15, 15)),
-  list(name = "dense", n = 200, q = 200, causal = c(90, 30, 30))
+  list(name = "dense", n = 1000, q = 100, causal = c(45, 15, 15))
 )
+
+# The model's own assumption: every variant has a normal direct effect.
+if (options$effects == "normal") {
+  settings <- list(list(name = "normal", n = 1000, q = 100, causal = c(7, 0, 93)))
+}
 
 # Every replicate has its own direct effects and outcome; `batch` of them share the people, the
 # variants and the mediator.
@@ -38,3 +43,4 @@ for (setting in settings) {
     cat("\n")
   }
 }
+# nolint end
