@@ -21,6 +21,7 @@ void add_commands(const CommandParent& root) {
   add_mediate_command(root);
   add_mr_command(root);
   add_pool_command(root);
+  add_determinants_command(root);
   add_smut_command(root);
   add_convert_command(root);
   add_simulate_command(root);

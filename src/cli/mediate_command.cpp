@@ -38,6 +38,9 @@ void add_mediate_command(const CommandParent& parent) {
   add("--mediator-correlations", options->mediator_correlations,
       "Phenotypic correlations of mediators, for conditional F")
       ->type_name("FILE");
+  command
+      .add_flag("--sensitivity", options->sensitivity, "Also run the paper's sensitivity analyses")
+      ->group("Mediation");
   add_min_pairs_option(command, options->least_pairs)->group("Mediation");
   add_study_options(command, options->study);
   add_source_options(command, options->study.mediator, "Mediator data");

@@ -6,12 +6,6 @@
 
 namespace mediant {
 
-bool are_copies(const Association& a, const Association& b) {
-  constexpr float rounding = 1e-5F;
-  return std::abs(a.beta - b.beta) <= rounding * std::abs(a.beta + b.beta) &&
-         std::abs(a.se - b.se) <= rounding * (a.se + b.se);
-}
-
 std::vector<Association> resolve_repeats(std::vector<Association>& associations) {
   std::vector<Association> conflicting;
   if (std::ranges::adjacent_find(associations, std::greater_equal(), &Association::variant) ==

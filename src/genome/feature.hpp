@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,11 @@ struct Association {
 };
 
 // Whether two rows for one variant say the same, but for rounding.
-bool are_copies(const Association& a, const Association& b);
+bool are_copies(const auto& a, const auto& b) {
+  constexpr double rounding = 1e-5;
+  return std::abs(a.beta - b.beta) <= rounding * std::abs(a.beta + b.beta) &&
+         std::abs(a.se - b.se) <= rounding * (a.se + b.se);
+}
 
 // Sorts by variant and leaves one of each set of copies. Rows that conflict are all taken out, and
 // returned.

@@ -1,5 +1,6 @@
 #include "genome/ld.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace mediant {
@@ -29,13 +30,6 @@ struct Dosage {
   [[nodiscard]] double slack() const { return std::abs(mean) * missing; }
 };
 
-std::vector<Dosage> dosages_of(const Panel& panel, std::span<const VariantIndex> variants) {
-  std::vector<Dosage> dosages;
-  dosages.reserve(variants.size());
-  for (const VariantIndex variant : variants) dosages.emplace_back(panel, variant);
-  return dosages;
-}
-
 // The centred sum of products. The order of the terms makes it exactly symmetric.
 double cross_product(const Panel& panel, const Dosage& a, const Dosage& b) {
   const popcount::PairCounts counts = popcount::count_pair(a.row, b.row, panel.sample_mask());
@@ -45,13 +39,22 @@ double cross_product(const Panel& panel, const Dosage& a, const Dosage& b) {
          a.mean * b.mean * (counts.both_missing - static_cast<double>(panel.samples()));
 }
 
+// A variant that pruning has kept in some sets, and with which later ones are compared.
+struct Lead {
+  VariantIndex variant;
+  SetBits sets;
+  Dosage dosage;
+};
+
 // Whether |r| exceeds the threshold. The agreement alone settles nearly every pair; the missing
 // calls are counted only where they could change the answer.
-bool exceeds(const Panel& panel, const Dosage& a, const Dosage& b, std::uint32_t agreement,
+bool exceeds(const Panel& panel, const Dosage& a, popcount::Mask a_homozygotes, const Dosage& b,
              double r_threshold) {
-  const double limit = r_threshold * a.norm * b.norm;
+  if (a.chromosome != b.chromosome) return false;
+  const double limit = r_threshold * (a.norm * b.norm);
   const double unfilled =
-      std::abs(agreement - a.homozygotes - a.mean * b.mean * static_cast<double>(panel.samples()));
+      std::abs(popcount::count_agreement(a.row, a_homozygotes, b.row) - a.homozygotes -
+               a.mean * b.mean * static_cast<double>(panel.samples()));
   if (std::abs(unfilled - limit) > a.slack() + b.slack()) return unfilled > limit;
   return std::abs(cross_product(panel, a, b)) > limit;
 }
@@ -68,7 +71,9 @@ LdMatrix LdMatrix::subset(std::span<const std::uint32_t> kept) const {
 }
 
 LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants, double shrinkage) {
-  const std::vector<Dosage> dosages = dosages_of(panel, variants);
+  std::vector<Dosage> dosages;
+  dosages.reserve(variants.size());
+  for (const VariantIndex variant : variants) dosages.emplace_back(panel, variant);
   const std::size_t n = variants.size();
   LdMatrix ld{n, std::vector<double>(n * n)};
   for (std::size_t i = 0; i < n; ++i) {
@@ -85,37 +90,31 @@ LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants, d
 }
 
 void prune_sets(const Panel& panel, std::span<const VariantIndex> ranked, double r2_threshold,
-                std::span<SetBits> membership) {
+                std::span<SetBits> membership, std::size_t settled) {
   // In a small panel r^2 can equal the threshold exactly; rounding must not decide then.
   const double r_threshold = std::sqrt(r2_threshold) * (1 + 1e-12);
-  const std::vector<Dosage> dosages = dosages_of(panel, ranked);
-  std::vector<std::uint32_t> remaining;
-  for (std::uint32_t i = 0; i < ranked.size(); ++i) {
-    if (membership[i] != 0) remaining.push_back(i);
-  }
-  std::vector<std::uint32_t> rivals(remaining.size());
-  std::vector<const std::uint8_t*> rows(remaining.size());
-  std::vector<std::uint32_t> agreements(remaining.size());
-  std::vector<std::uint8_t> scratch(panel.sample_mask().size());
-
-  while (remaining.size() > 1) {
-    const Dosage& lead = dosages[remaining[0]];
-    const SetBits lead_sets = membership[remaining[0]];
-    std::size_t count = 0;
-    for (const std::uint32_t i : std::span(remaining).subspan(1)) {
-      if ((membership[i] & lead_sets) == 0 || dosages[i].chromosome != lead.chromosome) continue;
-      rivals[count] = i;
-      rows[count++] = dosages[i].row;
+  std::vector<Lead> leads;  // in genomic order
+  std::vector<std::uint8_t> homozygotes(panel.sample_mask().size());
+  for (std::size_t i = 0; i < ranked.size(); ++i) {
+    if (i + 2 < ranked.size()) panel.prefetch(ranked[i + 2]);
+    SetBits& sets = membership[i];
+    if (sets == 0) continue;
+    const Dosage candidate(panel, ranked[i]);
+    popcount::mask_homozygotes(candidate.row, panel.sample_mask(), homozygotes.data());
+    // The nearest leads are the likeliest to discard it, so the search spreads outwards.
+    const auto place = std::ranges::lower_bound(leads, ranked[i], {}, &Lead::variant);
+    auto left = place;
+    auto right = place;
+    while (i >= settled && sets != 0 && (left != leads.begin() || right != leads.end())) {
+      const bool go_left =
+          right == leads.end() ||
+          (left != leads.begin() && ranked[i] - left[-1].variant < right->variant - ranked[i]);
+      const Lead& lead = go_left ? *--left : *right++;
+      if ((lead.sets & sets) != 0 &&
+          exceeds(panel, candidate, homozygotes, lead.dosage, r_threshold))
+        sets &= ~lead.sets;
     }
-    popcount::count_agreements(lead.row, std::span(rows).first(count), panel.sample_mask(),
-                               scratch.data(), agreements.data());
-    for (std::size_t k = 0; k < count; ++k) {
-      const bool linked = exceeds(panel, lead, dosages[rivals[k]], agreements[k], r_threshold);
-      membership[rivals[k]] &= linked ? ~lead_sets : ~SetBits{0};
-    }
-    std::erase_if(remaining, [&, first = remaining[0]](std::uint32_t i) {
-      return i == first || membership[i] == 0;
-    });
+    if (sets != 0) leads.insert(place, {ranked[i], sets, candidate});
   }
 }
 

@@ -34,7 +34,8 @@ inline constexpr std::size_t sets_at_once = 64;
 // keeps the best remaining variant, discards those with r^2 above the threshold to it, and repeats.
 // Clears the bits of those discarded. A pair is looked at once at most, whatever the number of
 // sets.
+// The first `settled` variants are known to be free of each other.
 void prune_sets(const Panel& panel, std::span<const VariantIndex> ranked, double r2_threshold,
-                std::span<SetBits> membership);
+                std::span<SetBits> membership, std::size_t settled = 0);
 
 }  // namespace mediant

@@ -49,31 +49,13 @@ VariantRange Panel::around(Locus centre, std::int64_t distance) const {
   return {variants_.first_from(shifted(-distance)), variants_.first_from(shifted(distance + 1))};
 }
 
-popcount::CallCounts Panel::counts(VariantIndex variant) const {
-  std::uint64_t packed = counts_[variant].load(std::memory_order_relaxed);
-  if (packed == 0) {
-    const popcount::CallCounts counted = popcount::count_calls(row(variant), sample_mask_);
-    packed = std::uint64_t{1} << 63 | std::uint64_t{counted.missing} << 42 |
-             std::uint64_t{counted.no_copy} << 21 | counted.two_copies;
-    counts_[variant].store(packed, std::memory_order_relaxed);
-  }
-  const auto field = [packed](int shift) {
-    return static_cast<std::uint32_t>(packed >> shift & most_samples);
-  };
-  return {field(0), field(21), field(42)};
-}
-
-double Panel::frequency(VariantIndex variant) const {
-  const popcount::CallCounts calls = counts(variant);
-  const auto called = static_cast<double>(samples_ - calls.missing);
-  return (called + calls.two_copies - calls.no_copy) / (2 * called);
-}
-
-bool Panel::is_polymorphic(VariantIndex variant) const {
-  const popcount::CallCounts calls = counts(variant);
-  const std::size_t called = samples_ - calls.missing;
-  return calls.two_copies < called && calls.no_copy < called &&
-         calls.two_copies + calls.no_copy > 0;
+std::uint64_t Panel::count_calls(VariantIndex variant) const {
+  if (variant + 2 < size()) prefetch(variant + 2);  // neighbours are mostly wanted together
+  const popcount::CallCounts calls = popcount::count_calls(row(variant), sample_mask_);
+  const std::uint64_t packed = std::uint64_t{1} << 63 | std::uint64_t{calls.missing} << 42 |
+                               std::uint64_t{calls.no_copy} << 21 | calls.two_copies;
+  counts_[variant].store(packed, std::memory_order_relaxed);
+  return packed;
 }
 
 bool Panel::have_same_calls(VariantIndex a, VariantIndex b) const {

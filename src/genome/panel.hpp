@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <span>
@@ -41,18 +42,44 @@ class Panel {
   [[nodiscard]] popcount::Mask sample_mask() const { return sample_mask_; }
   [[nodiscard]] const std::uint8_t* row(VariantIndex variant) const { return rows_[variant]; }
 
+  // Starts to bring a row into the cache, for a loop that will reach it shortly.
+  void prefetch(VariantIndex variant) const {
+    for (std::size_t at = 0; at < std::min<std::size_t>(sample_mask_.size(), 1024); at += 64)
+      __builtin_prefetch(rows_[variant] + at);
+  }
+
   // The variants at most `distance` base pairs from `centre`.
   [[nodiscard]] VariantRange around(Locus centre, std::int64_t distance) const;
 
-  [[nodiscard]] popcount::CallCounts counts(VariantIndex variant) const;
+  [[nodiscard]] popcount::CallCounts counts(VariantIndex variant) const {
+    std::uint64_t packed = counts_[variant].load(std::memory_order_relaxed);
+    if (packed == 0) packed = count_calls(variant);
+    const auto field = [packed](int shift) {
+      return static_cast<std::uint32_t>(packed >> shift & most_samples);
+    };
+    return {field(0), field(21), field(42)};
+  }
+
   // Of the effect allele. NaN if no sample is called.
-  [[nodiscard]] double frequency(VariantIndex variant) const;
+  [[nodiscard]] double frequency(VariantIndex variant) const {
+    const popcount::CallCounts calls = counts(variant);
+    const double called = static_cast<std::uint32_t>(samples_) - calls.missing;
+    return (called + calls.two_copies - calls.no_copy) / (2 * called);
+  }
+
   // Whether the dosage varies, as a correlation needs.
-  [[nodiscard]] bool is_polymorphic(VariantIndex variant) const;
+  [[nodiscard]] bool is_polymorphic(VariantIndex variant) const {
+    const popcount::CallCounts calls = counts(variant);
+    const std::size_t called = samples_ - calls.missing;
+    return calls.two_copies < called && calls.no_copy < called &&
+           calls.two_copies + calls.no_copy > 0;
+  }
+
   [[nodiscard]] bool have_same_calls(VariantIndex a, VariantIndex b) const;
 
  private:
   void sort_by_position();
+  std::uint64_t count_calls(VariantIndex variant) const;
 
   VariantTable variants_;
   std::vector<PackedGenotypes> parts_;

@@ -32,10 +32,11 @@ struct PairCounts {
 };
 PairCounts count_pair(const std::uint8_t* a, const std::uint8_t* b, Mask samples);
 
-// PairCounts::agreement alone, at a quarter of the cost, for one row against many. `scratch` is as
-// long as the mask.
-void count_agreements(const std::uint8_t* a, std::span<const std::uint8_t* const> others,
-                      Mask samples, std::uint8_t* scratch, std::uint32_t* agreements);
+// Narrows `samples` to those for which `row` is homozygous.
+void mask_homozygotes(const std::uint8_t* row, Mask samples, std::uint8_t* homozygotes);
+
+// PairCounts::agreement alone, at a quarter of the cost, given a's homozygotes.
+std::uint32_t count_agreement(const std::uint8_t* a, Mask homozygotes, const std::uint8_t* b);
 
 // The instruction set in use, for the log.
 const char* target_name();

@@ -95,27 +95,20 @@ PairCounts count_pair(const std::uint8_t* row_a, const std::uint8_t* row_b, Mask
   return counts;
 }
 
-void count_agreements(const std::uint8_t* row_a, std::span<const std::uint8_t* const> others,
-                      Mask samples, std::uint8_t* scratch, std::uint32_t* agreements) {
+void mask_homozygotes(const std::uint8_t* row, Mask samples, std::uint8_t* homozygotes) {
   for (std::size_t at = 0; at < samples.size(); at += vector_bytes()) {
-    const Vector homozygous = flag_homozygous(load(row_a + at), flags_in_use(samples.data() + at));
-    hn::StoreU(both_bits(homozygous), Words(), reinterpret_cast<std::uint64_t*>(scratch + at));
+    const Vector flags = flag_homozygous(load(row + at), flags_in_use(samples.data() + at));
+    hn::StoreU(both_bits(flags), Words(), reinterpret_cast<std::uint64_t*>(homozygotes + at));
   }
-  // Two rows share each load of `a` and each sum across lanes. An odd last row is paired with
-  // itself.
-  for (std::size_t first = 0; first < others.size(); first += 2) {
-    const std::size_t second = HWY_MIN(first + 1, others.size() - 1);
-    Vector first_sum = hn::Zero(Words());
-    Vector second_sum = first_sum;
-    for (std::size_t at = 0; at < samples.size(); at += vector_bytes()) {
-      const Vector a = load(row_a + at);
-      const Vector homozygous = load(scratch + at);
-      first_sum = add_bits(first_sum, hn::AndNot(hn::Xor(a, load(others[first] + at)), homozygous));
-      second_sum =
-          add_bits(second_sum, hn::AndNot(hn::Xor(a, load(others[second] + at)), homozygous));
-    }
-    total(first_sum, second_sum, agreements[first], agreements[second]);
+}
+
+std::uint32_t count_agreement(const std::uint8_t* a, Mask homozygotes, const std::uint8_t* b) {
+  Vector sum = hn::Zero(Words());
+  for (std::size_t at = 0; at < homozygotes.size(); at += vector_bytes()) {
+    const Vector differing = hn::Xor(load(a + at), load(b + at));
+    sum = add_bits(sum, hn::AndNot(differing, load(homozygotes.data() + at)));
   }
+  return static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(Words(), sum)));
 }
 
 const char* target_name() {
@@ -130,7 +123,8 @@ namespace mediant::popcount {
 
 HWY_EXPORT(count_calls);
 HWY_EXPORT(count_pair);
-HWY_EXPORT(count_agreements);
+HWY_EXPORT(mask_homozygotes);
+HWY_EXPORT(count_agreement);
 HWY_EXPORT(target_name);
 
 CallCounts count_calls(const std::uint8_t* row, Mask samples) {
@@ -141,9 +135,12 @@ PairCounts count_pair(const std::uint8_t* a, const std::uint8_t* b, Mask samples
   return HWY_DYNAMIC_DISPATCH(count_pair)(a, b, samples);
 }
 
-void count_agreements(const std::uint8_t* a, std::span<const std::uint8_t* const> others,
-                      Mask samples, std::uint8_t* scratch, std::uint32_t* agreements) {
-  HWY_DYNAMIC_DISPATCH(count_agreements)(a, others, samples, scratch, agreements);
+void mask_homozygotes(const std::uint8_t* row, Mask samples, std::uint8_t* homozygotes) {
+  HWY_DYNAMIC_DISPATCH(mask_homozygotes)(row, samples, homozygotes);
+}
+
+std::uint32_t count_agreement(const std::uint8_t* a, Mask homozygotes, const std::uint8_t* b) {
+  return HWY_DYNAMIC_DISPATCH(count_agreement)(a, homozygotes, b);
 }
 
 const char* target_name() {

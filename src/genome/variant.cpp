@@ -13,6 +13,10 @@
 namespace mediant {
 
 Chromosome parse_chromosome(std::string_view name) {
+  if (name.size() == 1 && absl::ascii_isdigit(name[0])) return name[0] - '0';
+  if (name.size() == 2 && absl::ascii_isdigit(name[0]) && absl::ascii_isdigit(name[1])) {
+    return 10 * (name[0] - '0') + name[1] - '0';
+  }
   if (name.size() > 3 && absl::EqualsIgnoreCase({name.data(), 3}, "chr")) name.remove_prefix(3);
   std::uint16_t number = 0;
   const auto [end, error] = std::from_chars(name.begin(), name.end(), number);
@@ -58,12 +62,27 @@ Variant parse_positional_id(std::string_view id) {
   return variant;
 }
 
+void VariantTable::reserve(std::size_t variants) {
+  entries_.reserve(variants);
+  text_.reserve(14 * variants);  // an rsID and two bases
+}
+
 void VariantTable::push_back(const Variant& variant) {
   const std::string_view id = variant.id.substr(0, longest_text);
-  entries_.push_back({variant.locus, text_.size(), id.size(),
-                      static_cast<std::uint32_t>(variant.effect_allele.size()),
-                      static_cast<std::uint32_t>(variant.other_allele.size())});
-  text_.append(id).append(variant.effect_allele).append(variant.other_allele);
+  if (entries_.empty()) reserve(4096);
+  // Filled in place: copying an entry built from its fields stalls the processor's store buffer.
+  Entry& entry = entries_.emplace_back();
+  entry.locus = variant.locus;
+  entry.offset = text_.size();
+  entry.id_length = id.size();
+  entry.effect_length = static_cast<std::uint32_t>(variant.effect_allele.size());
+  entry.other_length = static_cast<std::uint32_t>(variant.other_allele.size());
+  text_ += id;
+  const auto add_allele = [this](std::string_view allele) {
+    allele.size() == 1 ? text_ += allele[0] : text_ += allele;  // a third of the cost of a copy
+  };
+  add_allele(variant.effect_allele);
+  add_allele(variant.other_allele);
 }
 
 void VariantTable::append(const VariantTable& other) {

@@ -59,6 +59,7 @@ inline constexpr VariantIndex no_variant = ~VariantIndex{0};
 // Variants in the order they were added, at 24 bytes each and their text.
 class VariantTable {
  public:
+  void reserve(std::size_t variants);
   void push_back(const Variant& variant);
   void append(const VariantTable& other);
   // Variant i becomes what variant order[i] was.

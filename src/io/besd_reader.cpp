@@ -67,6 +67,11 @@ class BesdSource : public QtlSource {
           path, file_.size, load<std::uint32_t>(0));
     }
     variant_ = *found;
+    if (variant_.header_bytes == 64) {
+      const std::uint32_t expected = std::min(load<std::uint32_t>(8), 1U << 24);
+      variants.reserve(expected);
+      frequencies.reserve(expected);
+    }
     read_esi(companion_path(prefix + ".esi"));
     features = read_epi(companion_path(prefix + ".epi"));
     if (variant_.header_bytes == 64) read_header();
@@ -79,8 +84,8 @@ class BesdSource : public QtlSource {
         variant_.dense ? 2 * feature * variants.size() : offsets_[2 * feature];
     const std::size_t count = variant_.dense ? variants.size() : offsets_[2 * feature + 1] - first;
     const std::size_t betas = (variant_.dense ? variant_.header_bytes : values_at_) + 4 * first;
-    std::vector<Association> associations;
-    if (!variant_.dense) associations.reserve(count);
+    std::vector<Association> associations(count);
+    auto next = associations.begin();
     for (std::size_t i = 0; i < count; ++i) {
       const auto se = load<float>(betas + 4 * (count + i));
       if (se == -9) continue;  // SMR's mark for no association
@@ -92,8 +97,10 @@ class BesdSource : public QtlSource {
             "the files do not belong together",
             path, variants.size(), features[feature].id, row + 1);
       }
-      associations.push_back({static_cast<VariantIndex>(row), load<float>(betas + 4 * i), se});
+      *next++ = {static_cast<VariantIndex>(row), load<float>(betas + 4 * i), se};
     }
+    associations.erase(next, associations.end());
+    if (variant_.dense) associations.shrink_to_fit();
     return associations;
   }
 

@@ -47,8 +47,9 @@ std::vector<SampleName> read_fam(const std::string& path) {
   return samples;
 }
 
-VariantTable read_bim(const std::string& path) {
+VariantTable read_bim(const std::string& path, std::size_t expected) {
   VariantTable variants;
+  variants.reserve(std::min<std::size_t>(expected, 1 << 24));
   TableReader(path, Headerless{6})
       .for_each_batch<VariantTable>(
           [](const Row& row, VariantTable& batch) {
@@ -89,7 +90,8 @@ PlinkFiles::PlinkFiles(std::string prefix) : bed(bed_path(prefix)) {
         prefix);
   }
   samples = read_fam(prefix + ".fam");
-  variants = read_bim(prefix + ".bim");
+  variants =
+      read_bim(prefix + ".bim", bed.size / std::max<std::size_t>(packed_size(samples.size()), 1));
   const std::size_t expected = bed_magic.size() + packed_size(samples.size()) * variants.size();
   if (bed.size != expected || expected == bed_magic.size()) {
     throw InputError(

@@ -150,7 +150,7 @@ void QtlTextReader::add(SummaryTable& table) {
         VariantTable& features = batch.features;
         if (features.size() == 0 || features[features.size() - 1] != mention)
           features.push_back(mention);
-        batch.rows.push_back({features.size() - 1, record.beta, record.se});
+        batch.rows.push_back({features.size() - 1, static_cast<float>(record.beta), record.se});
         batch.variants.push_back(record);
       },
       [&](const QtlBatch& batch) { state_->commit(batch, table.path()); });

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -20,6 +19,19 @@ namespace {
 bool parse_whole_field(std::string_view field, double& value) {
   const auto [end, error] = fast_float::from_chars(field.begin(), field.end(), value);
   return end == field.end() && error != std::errc::invalid_argument;
+}
+
+// Up to nine digits and nothing else, as nearly every position and sample size is; or else -1.
+[[gnu::always_inline]] inline std::int64_t parse_digits(std::string_view field) {
+  if (field.empty() || field.size() > 9) return -1;
+  std::int64_t value = 0;
+  bool all_digits = true;
+  for (const char letter : field) {
+    const auto digit = static_cast<unsigned char>(letter - '0');
+    all_digits &= digit < 10;
+    value = 10 * value + digit;
+  }
+  return all_digits ? value : -1;
 }
 
 // "1,234,567": groups of three digits after the first.
@@ -52,7 +64,7 @@ bool is_missing(std::string_view field) {
          });
 }
 
-std::optional<double> parse_number(std::string_view field) {
+[[gnu::noinline]] std::optional<double> parse_number(std::string_view field) {
   double value = 0;
   if (parse_whole_field(field, value)) return value;
   if (is_missing(field)) return missing;
@@ -63,7 +75,8 @@ std::optional<double> parse_number(std::string_view field) {
   return std::nullopt;
 }
 
-double Row::number(std::size_t column) const {
+[[gnu::flatten]] double Row::number(std::size_t column) const {
+  if (double value = 0; parse_whole_field(fields_[column], value)) return value;
   const std::optional<double> value = parse_number(fields_[column]);
   if (!value) fail(column, "a number or NA");
   return *value;
@@ -71,9 +84,7 @@ double Row::number(std::size_t column) const {
 
 double Row::count(std::size_t column) const {
   const std::string_view field = fields_[column];
-  std::uint32_t whole = 0;
-  const auto [end, error] = std::from_chars(field.begin(), field.end(), whole);
-  if (error == std::errc() && end == field.end()) return whole;
+  if (const std::int64_t whole = parse_digits(field); whole >= 0) return static_cast<double>(whole);
   if (!has_thousands_commas(field)) return number(column);
   std::string digits(field);
   std::erase(digits, ',');
@@ -83,6 +94,8 @@ double Row::count(std::size_t column) const {
 }
 
 std::uint32_t Row::position(std::size_t column) const {
+  if (const std::int64_t whole = parse_digits(fields_[column]); whole >= 0)
+    return static_cast<std::uint32_t>(whole);
   const double value = count(column);
   if (std::isnan(value)) return 0;
   if (value < 0 || value > std::numeric_limits<std::int32_t>::max() ||
@@ -96,7 +109,7 @@ void Row::fail(std::string_view problem) const {
   throw InputError("{}, line {}: {}", format_->path, line_, problem);
 }
 
-void Row::fail(std::size_t column, std::string_view expected) const {
+[[gnu::noinline]] void Row::fail(std::size_t column, std::string_view expected) const {
   const std::string name = column < format_->header.size()
                                ? fmt::format("'{}'", format_->header[column])
                                : std::to_string(column + 1);

@@ -155,8 +155,10 @@ void SummaryTable::set_effect(SummaryRecord& record, const ReportedEffect& effec
   record.drop = effect.fault();
   if (record.drop != Drop::none) return;
   const double n = std::isnan(effect.n) ? default_n_[record.trait] : effect.n;
-  const double se = standardised_ ? 1 / std::sqrt(n) : effect.se;
-  record.beta = static_cast<float>(effect.beta / effect.se * se);
+  double se = standardised_ ? 1 / std::sqrt(n) : effect.se;
+  // A table of standardised QTLs gives the very numbers of its BESD, and so the same ties.
+  if (has_features() && std::abs(effect.se - se) < 2e-7 * se) se = effect.se;
+  record.beta = effect.beta / effect.se * se;
   record.se = static_cast<float>(se);
   if (std::isnan(se)) record.drop = Drop::missing_n;
 }

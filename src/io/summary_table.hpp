@@ -17,7 +17,7 @@ namespace mediant {
 struct SummaryRecord : DescribedVariant {
   Drop drop = Drop::none;
   // z / sqrt(N) and 1 / sqrt(N), or, from a table without sample sizes, as reported.
-  float beta = NAN;
+  double beta = missing;
   float se = NAN;
   std::size_t trait = 0;  // in a table without features
   std::string_view feature;

@@ -55,6 +55,12 @@ void Record::put_number(double value, int digits) {
                                   .ptr);
 }
 
+void Record::put(float value) {
+  if (!std::isfinite(value)) return put(double{value});
+  std::array<char, 32> buffer{};
+  text_.append(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value + 0.0F).ptr);
+}
+
 void Record::put_integer(std::int64_t value) {
   std::array<char, 24> buffer{};
   text_.append(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value).ptr);

@@ -52,6 +52,7 @@ class Record {
  private:
   void put(std::string_view text);
   void put(double value) { put_number(value, 8); }
+  void put(float value);  // with the digits that read back exactly
   void put(Precise number) { put_number(number.value, 12); }
   void put(PValue p);
   void put(const NumberList& list);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 
 #include "numeric/search.hpp"
 
@@ -12,20 +11,27 @@ namespace {
 // The exposure's instruments first; then by the sum over mediators of the rank of |z|; then by the
 // largest |z|.
 Rows order_of_preference(const DirectDesign& all, Rows pool) {
-  std::vector<std::size_t> rank_sum(all.instruments.size());
-  std::vector<double> largest_z(all.instruments.size());
+  struct Key {
+    bool for_mediator;
+    std::int64_t rank_sum;  // both negated, so that the least key is the best
+    double largest_z;
+    std::uint32_t row;
+
+    auto operator<=>(const Key&) const = default;
+  };
+  std::vector<Key> keys;
+  for (const std::uint32_t row : pool) keys.push_back({!all.for_exposure[row], 0, 0, row});
+  std::vector<std::pair<double, std::size_t>> ascending(pool.size());
   for (const Column& mediator : std::span(all.columns).subspan(1)) {
-    Rows ascending = pool;
-    std::ranges::stable_sort(ascending, {}, [&](std::uint32_t row) { return mediator[row].z(); });
-    for (std::size_t rank = 0; rank < ascending.size(); ++rank) {
-      const std::uint32_t row = ascending[rank];
-      rank_sum[row] += rank;
-      largest_z[row] = std::max(largest_z[row], mediator[row].z());
+    for (std::size_t i = 0; i < pool.size(); ++i) ascending[i] = {mediator[pool[i]].z(), i};
+    std::sort(ascending.begin(), ascending.end());
+    for (std::int64_t rank = 0; const auto& [z, i] : ascending) {
+      keys[i].rank_sum -= rank++;
+      keys[i].largest_z = std::min(keys[i].largest_z, -z);
     }
   }
-  std::ranges::stable_sort(pool, std::greater(), [&](std::uint32_t row) {
-    return std::tuple(static_cast<bool>(all.for_exposure[row]), rank_sum[row], largest_z[row]);
-  });
+  std::sort(keys.begin(), keys.end());
+  std::ranges::transform(keys, pool.begin(), &Key::row);
   return pool;
 }
 
@@ -70,16 +76,15 @@ bool DirectInstruments::is_comparable(VariantIndex variant) const {
 double DirectInstruments::unreported_se() {
   if (!std::isnan(unreported_se_)) return unreported_se_;
   const Variants reported = exposure_.effects->significant(exposure_.window, 0);
-  const Column x = exposure_.effects->at(reported);
   const Column y = outcome_.effects->at(reported);
   std::vector<double> errors;
-  for (std::size_t row = 0; row < reported.size(); ++row) {
-    if (y[row].known() && rules_.panel_fault(reported[row]) == Drop::none &&
-        rules_.frequencies_agree(reported[row], {exposure_.frequency, outcome_.frequency})) {
-      errors.push_back(x[row].se);
-    }
-  }
-  return unreported_se_ = errors.empty() ? missing : quantile(errors, 0.5);
+  for (const Effect& effect : exposure_.effects->at(reported)) errors.push_back(effect.se);
+  // Judging a variant means reading its genotypes, so no more are judged than the median needs.
+  return unreported_se_ = median_where(errors, [&](std::size_t row) {
+           return y[row].known() && rules_.panel_fault(reported[row]) == Drop::none &&
+                  rules_.frequencies_agree(reported[row],
+                                           {exposure_.frequency, outcome_.frequency});
+         });
 }
 
 DirectDesign DirectInstruments::gather(Variants variants,
@@ -101,13 +106,15 @@ Rows DirectInstruments::pool(DirectDesign& all) const {
     return std::all_of(all.columns.begin() + 1, all.columns.end(),
                        [&](const Column& mediator) { return test(mediator[row]); });
   };
+  auto next_strong = strong_.variants.begin();
   Rows strong;
   Rows pool;
   for (std::uint32_t row = 0; row < all.instruments.size(); ++row) {
     const auto acts_on_mediator_first = [&](Effect m) {
       return rules_.passes_steiger(m, all.outcome[row]);
     };
-    if (std::ranges::binary_search(strong_.variants, all.instruments[row])) {
+    if (next_strong != strong_.variants.end() && *next_strong == all.instruments[row]) {
+      ++next_strong;
       if (every_mediator(row, [](Effect m) { return m.known(); })) strong.push_back(row);
     } else if (every_mediator(row, acts_on_mediator_first) && is_comparable(all.instruments[row]) &&
                (x[row].known() || exposure_.unreported_is_null)) {
@@ -133,8 +140,8 @@ DirectDesign DirectInstruments::choose(std::span<const Phenotype> mediators) {
   }
   DirectDesign all = gather(std::move(variants), mediators);
   const Rows competing = pool(all);
-  DirectDesign design =
-      all.subset(rules_.prune(all.instruments, order_of_preference(all, competing)));
+  DirectDesign design = all.subset(rules_.prune(
+      all.instruments, order_of_preference(all, competing), all.exposure_instruments()));
   // QTL studies that report only significant effects would otherwise leave the mediators without
   // instruments of their own.
   for (Effect& effect : design.columns[0]) {

@@ -24,9 +24,10 @@ struct Effect {
 // One feature's effects at a list of variants.
 using Column = std::vector<Effect>;
 
-// One variant's effect on a trait.
-struct TraitCell {
-  float beta = NAN;
+// One variant's effect on a trait, in 12 bytes. Single precision in beta would cost an estimate
+// near zero its leading digits.
+struct [[gnu::packed]] TraitCell {
+  double beta = missing;
   float se = NAN;
 };
 

@@ -50,7 +50,7 @@ Variants InstrumentRules::candidates(const Phenotype& phenotype) const {
 }
 
 std::vector<Rows> InstrumentRules::prune(const Variants& variants, const Rows& ranked,
-                                         std::span<const Rows> sets) const {
+                                         std::span<const Rows> sets, std::size_t settled) const {
   const Variants ranked_variants = pick(variants, ranked);
   std::vector<Rows> kept(sets.size());
   for (std::size_t first = 0; first < sets.size(); first += sets_at_once) {
@@ -59,7 +59,7 @@ std::vector<Rows> InstrumentRules::prune(const Variants& variants, const Rows& r
       for (const std::uint32_t row : sets[set]) by_row[row] |= SetBits{1} << (set - first);
     }
     std::vector<SetBits> by_rank = pick(by_row, ranked);
-    prune_sets(panel_, ranked_variants, options_.r2, by_rank);
+    prune_sets(panel_, ranked_variants, options_.r2, by_rank, settled);
     for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
       for (SetBits bits = by_rank[rank]; bits != 0; bits &= bits - 1) {
         kept[first + std::countr_zero(bits)].push_back(ranked[rank]);
@@ -70,8 +70,9 @@ std::vector<Rows> InstrumentRules::prune(const Variants& variants, const Rows& r
   return kept;
 }
 
-Rows InstrumentRules::prune(const Variants& variants, const Rows& ranked) const {
-  return prune(variants, ranked, {&ranked, 1})[0];
+Rows InstrumentRules::prune(const Variants& variants, const Rows& ranked,
+                            std::size_t settled) const {
+  return prune(variants, ranked, {&ranked, 1}, settled)[0];
 }
 
 LdMatrix InstrumentRules::ld(std::span<const VariantIndex> variants) const {

@@ -57,9 +57,10 @@ class InstrumentRules {
 
   // Prunes each set of rows of `variants`, all with the one order of preference `ranked`.
   [[nodiscard]] std::vector<Rows> prune(const Variants& variants, const Rows& ranked,
-                                        std::span<const Rows> sets) const;
-  // Prunes the rows in `ranked`.
-  [[nodiscard]] Rows prune(const Variants& variants, const Rows& ranked) const;
+                                        std::span<const Rows> sets, std::size_t settled = 0) const;
+  // Prunes the rows in `ranked`, of which the first `settled` are known to be free of each other.
+  [[nodiscard]] Rows prune(const Variants& variants, const Rows& ranked,
+                           std::size_t settled = 0) const;
 
   // The matrix D that the estimators use: LD shrunk towards the identity by 2 / sqrt(panel size).
   [[nodiscard]] LdMatrix ld(std::span<const VariantIndex> variants) const;

@@ -109,12 +109,9 @@ double Mediation::product_proportion() const {
   return indirect / total.fit.effect.beta;
 }
 
-Mediation mediate(const InstrumentRules& rules, const Triple& triple,
+Mediation mediate(const InstrumentRules& rules, const Triple& triple, Link total,
                   const MediationOptions& options) {
-  Mediation result;
-  result.total = estimate_links(rules, triple.exposure, find_candidates(rules, triple.exposure),
-                                {&triple.outcome, 1},
-                                {SteigerStage::before_pruning, 1, options.exclude_top_variant})[0];
+  Mediation result{.total = std::move(total)};
   if (triple.candidates.empty()) return result;
 
   DirectInstruments instruments(rules, triple.exposure, triple.outcome,

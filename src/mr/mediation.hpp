@@ -14,6 +14,8 @@ struct MediationOptions {
   double p_mediator = 0.01;
   double mediator_r = 1;  // of two mediators correlated above this, the weaker is left out
   bool exclude_top_variant = false;
+
+  bool operator==(const MediationOptions&) const = default;
 };
 
 enum class Status { ok, no_mediator, no_candidate, too_few_instruments, collinear_mediators };
@@ -57,8 +59,9 @@ struct Triple {
   std::vector<Phenotype> candidates;  // all from one data set
 };
 
-// Selects mediators and instruments, and estimates the direct effect.
-Mediation mediate(const InstrumentRules& rules, const Triple& triple,
+// Selects mediators and instruments, and estimates the direct effect. `total` is the link from the
+// exposure to the outcome.
+Mediation mediate(const InstrumentRules& rules, const Triple& triple, Link total,
                   const MediationOptions& options);
 
 }  // namespace mediant::mr

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <span>
+#include <vector>
 
 namespace mediant {
 
@@ -26,6 +28,24 @@ inline double quantile(std::span<double> values, double share) {
   if (below + 1 == values.end()) return *below;
   const double above = *std::min_element(below + 1, values.end());
   return *below + (rank - static_cast<double>(below - values.begin())) * (above - *below);
+}
+
+// The median of the values whose index passes a costly test, or NaN if none does. Where most values
+// are equal, few are tested: once more of those have passed than lie on either side, they have won.
+template <class Test>
+double median_where(const std::vector<double>& values, Test passes) {
+  std::vector<double> passed = values;
+  const double likely = values.empty() ? 0 : quantile(passed, 0.5);
+  auto needed =
+      std::max(std::ranges::count_if(values, [=](double value) { return value < likely; }),
+               std::ranges::count_if(values, [=](double value) { return value > likely; }));
+  passed.clear();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!passes(i)) continue;
+    if (values[i] == likely && needed-- == 0) return likely;
+    passed.push_back(values[i]);
+  }
+  return passed.empty() ? std::numeric_limits<double>::quiet_NaN() : quantile(passed, 0.5);
 }
 
 }  // namespace mediant

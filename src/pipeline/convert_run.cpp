@@ -18,7 +18,7 @@ namespace {
 struct ConvertedRow {
   const Feature* feature = nullptr;
   Variant variant;
-  double frequency = missing;
+  float frequency = NAN;
   Association effect;
 };
 

@@ -13,7 +13,8 @@ namespace {
 
 // A row that names a panel variant, turned to the panel's effect allele.
 struct PlacedRow {
-  Association effect;
+  mr::TraitCell effect;
+  VariantIndex variant;
   float frequency;
   Drop drop;
   bool by_id;
@@ -21,7 +22,8 @@ struct PlacedRow {
 };
 
 PlacedRow place_row(const SummaryRecord& record, const Match& match) {
-  return {{match.variant, match.swapped ? -record.beta : record.beta, record.se},
+  return {{match.swapped ? -record.beta : record.beta, record.se},
+          match.variant,
           static_cast<float>(match.swapped ? 1 - record.frequency : record.frequency),
           match.usable() ? record.drop : match.drop,
           match.by_id,
@@ -72,7 +74,7 @@ class GwasSet : public DataSet {
   }
 
   void add(const PlacedRow& row, DropCounts& counts) {
-    const VariantIndex variant = row.effect.variant;
+    const VariantIndex variant = row.variant;
     State& state = states_[variant];
     ++counts[row.drop];
     if (row.drop != Drop::none) {
@@ -83,12 +85,11 @@ class GwasSet : public DataSet {
     const State incoming{Drop::none, row.by_id};
     if (incoming.rank() > state.rank()) {
       state = incoming;
-      cell = {row.effect.beta, row.effect.se};
+      cell = row.effect;
       frequencies_[variant] = row.frequency;
     } else if (incoming.rank() == state.rank()) {
-      if (!are_copies(row.effect, {variant, cell.beta, cell.se}))
-        state.drop = Drop::conflicting_rows;
-      cell = {std::min(cell.beta, row.effect.beta), std::min(cell.se, row.effect.se)};
+      if (!are_copies(row.effect, cell)) state.drop = Drop::conflicting_rows;
+      cell = {std::fmin(cell.beta, row.effect.beta), std::fmin(cell.se, row.effect.se)};
       frequencies_[variant] = std::fmin(frequencies_[variant], row.frequency);
     }
   }
@@ -178,6 +179,10 @@ std::vector<std::unique_ptr<DataSet>> load_gwas(SummaryTable& table, const DataS
         "{}: the sample size N is unknown; give {}n, or an n column in --outcome-list "
         "(for cases and controls, 4/(1/cases + 1/controls))",
         table.path(), source.flag_prefix);
+  }
+  if (table.is_standardised() && source.scale != Scale::detect) {
+    throw InputError("{}scale would be ignored: {} is standardised by its sample sizes",
+                     source.flag_prefix, table.path());
   }
   if (table.traits().size() > 0xffff)
     throw InputError("{}: more than the limit of 65535 traits", table.path());

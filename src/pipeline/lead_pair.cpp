@@ -37,8 +37,10 @@ std::vector<double> MediatorCorrelations::matrix(std::span<const Feature* const>
   return values;
 }
 
-LeadPair::LeadPair(const Study& study, const Pair& pair)
-    : study_(study), candidates_(study.partners(pair.exposure, *study.mediators)) {
+LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations, const Pair& pair)
+    : study_(study),
+      correlations_(correlations),
+      candidates_(study.partners(pair.exposure, *study.mediators)) {
   const FeatureReading exposure = study.read_exposure(pair.exposure);
   study.exposure_ledger->add(pair.exposure, exposure, !candidates_.empty());
   triple_ = {exposure.phenotype, study.outcomes[pair.outcome_set]->phenotype(pair.outcome)};
@@ -56,23 +58,31 @@ LeadPair::LeadPair(const Study& study, const Pair& pair)
   }
 }
 
-MediationRow LeadPair::analyse(const mr::MediationOptions& options,
-                               const MediatorCorrelations& correlations) const {
-  MediationRow row{label_, mr::mediate(study_.rules, triple_, options)};
+MediationRow LeadPair::analyse(mr::Link total, const mr::MediationOptions& options) const {
+  MediationRow row{label_, mr::mediate(study_.rules, triple_, std::move(total), options)};
   for (const std::size_t candidate : candidates_)
     row.candidates.push_back(&study_.mediators->features[candidate]);
-  std::vector<const Feature*> selected;
-  for (const std::size_t index : row.result.selected) {
-    const std::size_t candidate = row.result.tested[index].candidate;
-    study_.mediator_ledger->add(candidates_[candidate], readings_[candidate]);
-    selected.push_back(row.candidates[candidate]);
-  }
   if (!row.result.all) return row;
   const std::vector<mr::Column>& columns = row.result.all->design.columns;
   row.conditional_f = mr::conditional_f(columns);
-  if (correlations.given())
-    row.conditional_f_correlated = mr::conditional_f(columns, correlations.matrix(selected));
+  if (!correlations_.given()) return row;
+  std::vector<const Feature*> selected;
+  for (const std::size_t index : row.result.selected) selected.push_back(&row.tested(index));
+  row.conditional_f_correlated = mr::conditional_f(columns, correlations_.matrix(selected));
   return row;
+}
+
+mr::Link LeadPair::total_without_top_variant() const {
+  return mr::estimate_links(study_.rules, triple_.exposure,
+                            mr::find_candidates(study_.rules, triple_.exposure),
+                            {&triple_.outcome, 1}, {mr::SteigerStage::before_pruning, 1, true})[0];
+}
+
+void LeadPair::account_for(const MediationRow& row) const {
+  for (const std::size_t index : row.result.selected) {
+    const std::size_t candidate = row.result.tested[index].candidate;
+    study_.mediator_ledger->add(candidates_[candidate], readings_[candidate]);
+  }
 }
 
 }  // namespace mediant

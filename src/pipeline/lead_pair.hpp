@@ -28,13 +28,17 @@ class MediatorCorrelations {
 // The data of one significant pair, read once for any number of analyses.
 class LeadPair {
  public:
-  LeadPair(const Study& study, const Pair& pair);
+  LeadPair(const Study& study, const MediatorCorrelations& correlations, const Pair& pair);
 
-  [[nodiscard]] MediationRow analyse(const mr::MediationOptions& options,
-                                     const MediatorCorrelations& correlations) const;
+  [[nodiscard]] MediationRow analyse(mr::Link total, const mr::MediationOptions& options) const;
+  [[nodiscard]] mr::Link total_without_top_variant() const;
+
+  // Enters the instrument candidates of the mediators that `row` selects in their ledger.
+  void account_for(const MediationRow& row) const;
 
  private:
   const Study& study_;
+  const MediatorCorrelations& correlations_;
   std::vector<std::size_t> candidates_;
   std::vector<FeatureReading> readings_;  // of those
   mr::Triple triple_;

@@ -4,13 +4,12 @@
 
 #include "io/parallel.hpp"
 #include "mr/pooling.hpp"
-#include "pipeline/lead_pair.hpp"
-#include "pipeline/pooled_table.hpp"
+#include "pipeline/sensitivity.hpp"
 
 namespace mediant {
 namespace {
 
-using Significant = std::vector<std::pair<Pair, double>>;
+using Significant = std::vector<std::pair<Pair, mr::Link>>;
 
 // Writes the total effects, and returns the significant pairs.
 Significant screen_total_effects(const Study& study, double p_total, Run& run) {
@@ -20,8 +19,7 @@ Significant screen_total_effects(const Study& study, double p_total, Run& run) {
       study, false, run.log,
       [&](const Pair& pair, const PairLabel& label, const mr::Link& link, ScreenOutput& output) {
         table.format(output.rows, {label, link.instruments.size(), link.fit});
-        if (link.screened.p().below(p_total))
-          output.significant.emplace_back(pair, link.screened.z());
+        if (link.screened.p().below(p_total)) output.significant.emplace_back(pair, link);
       },
       [&](const ScreenOutput& output) {
         table.write_formatted(output.rows);
@@ -31,32 +29,23 @@ Significant screen_total_effects(const Study& study, double p_total, Run& run) {
 }
 
 // For each outcome, the strongest pair of each neighbourhood; in genomic order.
-std::vector<Pair> lead_pairs(const Study& study, const Significant& significant, double clump_kb) {
-  std::map<std::pair<std::size_t, std::size_t>,
-           std::pair<std::vector<Pair>, std::vector<mr::Signal>>>
-      by_outcome;
-  for (const auto& [pair, z] : significant) {
-    auto& [pairs, signals] = by_outcome[{pair.outcome_set, pair.outcome}];
-    pairs.push_back(pair);
-    signals.push_back({study.exposures->features[pair.exposure].locus, z});
+Significant lead_pairs(const Study& study, const Significant& significant, double clump_kb) {
+  std::map<std::pair<std::size_t, std::size_t>, mr::Rows> by_outcome;
+  for (std::uint32_t i = 0; i < significant.size(); ++i) {
+    by_outcome[{significant[i].first.outcome_set, significant[i].first.outcome}].push_back(i);
   }
-  std::vector<Pair> leads;
-  for (const auto& [outcome, found] : by_outcome) {
-    for (const std::size_t lead : mr::clump(found.second, base_pairs(clump_kb)))
-      leads.push_back(found.first[lead]);
+  mr::Rows leads;
+  for (const auto& [outcome, rows] : by_outcome) {
+    std::vector<mr::Signal> signals;
+    for (const std::uint32_t row : rows) {
+      const auto& [pair, link] = significant[row];
+      signals.push_back({study.exposures->features[pair.exposure].locus, link.screened.z()});
+    }
+    for (const std::size_t lead : mr::clump(signals, base_pairs(clump_kb)))
+      leads.push_back(rows[lead]);
   }
   std::ranges::sort(leads);
-  return leads;
-}
-
-PoolablePair poolable(const MediationRow& row) {
-  const mr::Mediation& result = row.result;
-  // As the table has them, so that `mediant pool` on that table gives the same digits.
-  return {std::string(name_of(result.status)),
-          {as_printed(result.total.fit.effect.beta), as_printed(result.total.fit.effect.se)},
-          as_printed(result.direct().beta),
-          as_printed(result.direct_top().beta),
-          {row.label.outcome->id, std::string(row.label.category)}};
+  return mr::pick(significant, leads);
 }
 
 }  // namespace
@@ -67,7 +56,7 @@ void run_mediate(const MediateOptions& options, Run& run) {
   mr::MediationOptions mediation = options.mediation;
   mediation.exclude_top_variant = options.study.exclude_top_variant;
   const Significant significant = screen_total_effects(study, options.p_total, run);
-  const std::vector<Pair> leads = lead_pairs(study, significant, options.clump_kb);
+  const Significant leads = lead_pairs(study, significant, options.clump_kb);
   run.log.note("{} pairs have P < {}, and {} of them lead their neighbourhood", significant.size(),
                options.p_total, leads.size());
 
@@ -75,15 +64,23 @@ void run_mediate(const MediateOptions& options, Run& run) {
   TableWriter<MediatorRow> mediators(run.open(".mediators.tsv"), describe_mediator);
   TableWriter<InstrumentRow> instruments(run.open(".instruments.tsv"), describe_instrument);
   std::vector<PoolablePair> pooled;
+  std::vector<std::vector<PoolablePair>> sensitivity;
   std::map<std::string_view, std::size_t> statuses;
   Chromosome chromosome = 0;
   Progress progress(run.log, "Mediation", leads.size());
   ordered_map(
       leads.size(),
       [&](std::size_t lead) {
-        return LeadPair(study, leads[lead]).analyse(mediation, correlations);
+        const LeadPair pair(study, correlations, leads[lead].first);
+        MediationRow row = pair.analyse(leads[lead].second, mediation);
+        pair.account_for(row);
+        auto variations = options.sensitivity ? analyse_sensitivity(pair, row, mediation)
+                                              : std::vector<PoolablePair>();
+        return std::pair(std::move(row), std::move(variations));
       },
-      [&](const MediationRow& row) {
+      [&](const auto& analysed) {
+        const MediationRow& row = analysed.first;
+        if (options.sensitivity) sensitivity.push_back(analysed.second);
         pairs.write(row);
         for (std::size_t i = 0; i < row.result.tested.size(); ++i)
           mediators.write({row.label, &row.tested(i), row.result.tested[i]});
@@ -96,6 +93,8 @@ void run_mediate(const MediateOptions& options, Run& run) {
       });
   for (const auto& [status, count] : statuses) run.log.note("  {} {}", count, status);
   study.report_losses(run);
+  // Written even when empty, so that an earlier run's table cannot be taken for this one's.
+  write_sensitivity(sensitivity, options.least_pairs, run);
   write_pooled(pool_groups(pooled, {"outcome", "category"}, options.least_pairs),
                options.least_pairs, run);
 }

@@ -12,6 +12,7 @@ struct MediateOptions {
   double clump_kb = 1000;
   std::size_t least_pairs = 10;  // to pool
   std::string mediator_correlations;
+  bool sensitivity = false;
 };
 
 // `mediant mediate`.

@@ -39,7 +39,7 @@ double PairTable::Entry::number(std::string_view column) const {
 }
 
 PairTable::PairTable(std::span<const std::string> paths, const std::vector<std::string>& keys,
-                     const std::vector<std::string>& numbers) {
+                     const std::vector<std::string>& numbers, bool (*wanted)(const Entry&)) {
   constexpr std::string_view remedy = "expected a table that mediant mediate wrote";
   std::set<Key> seen;
   for (const std::string& path : paths) {
@@ -52,14 +52,16 @@ PairTable::PairTable(std::span<const std::string> paths, const std::vector<std::
     columns_.insert(columns_.end(), header.begin(), header.end());
     table.for_each_row([&](const Row& row) {
       for (const std::size_t column : numeric) (void)row.number(column);
-      const Key key = key_of(entries.emplace_back(entry_of(row, header)), keys);
+      Entry entry = entry_of(row, header);
+      if (wanted != nullptr && !wanted(entry)) return;
+      const Key key = key_of(entries.emplace_back(std::move(entry)), keys);
       if (!seen.insert(key).second)
         row.fail(fmt::format("{} is there twice; leave one out", fmt::join(key, " with ")));
     });
   }
 }
 
-void PairTable::annotate(const std::string& path, Log& log) {
+std::vector<std::string> PairTable::annotate(const std::string& path, Log& log) {
   TableReader table(path);
   const std::vector<std::string>& header = table.header();
   std::vector<Entry> notes;
@@ -106,6 +108,15 @@ void PairTable::annotate(const std::string& path, Log& log) {
     for (const auto& [name, value] : *note->second) entry[name] = value;
   }
   columns_.insert(columns_.begin(), header.begin(), header.end());
+  return own_keys;
+}
+
+void PairTable::rename(const std::string& from, const std::string& to) {
+  std::ranges::replace(columns_, from, to);
+  for (Entry& entry : entries) {
+    entry[to] = entry.text(from);
+    entry.erase(from);
+  }
 }
 
 std::string PairTable::column(const std::string& name) const {

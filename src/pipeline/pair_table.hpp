@@ -21,11 +21,14 @@ class PairTable {
   // Rows that agree in all of `keys` are an error, as is a table that lacks one of the columns
   // `numbers` or has other text there.
   PairTable(std::span<const std::string> paths, const std::vector<std::string>& keys,
-            const std::vector<std::string>& numbers);
+            const std::vector<std::string>& numbers, bool (*wanted)(const Entry&) = nullptr);
 
   // Adds the columns of a table that is keyed by exposure, outcome or mediator, or several of them.
   // Where it has no column of those names, its `name` column or its first is the key.
-  void annotate(const std::string& path, Log& log);
+  // Returns the keys by which it was joined.
+  std::vector<std::string> annotate(const std::string& path, Log& log);
+
+  void rename(const std::string& from, const std::string& to);
 
   // The table's own spelling of a column that the user names.
   [[nodiscard]] std::string column(const std::string& name) const;

@@ -1,9 +1,7 @@
 #include "pipeline/pooled_table.hpp"
 
-#include <array>
 #include <map>
 
-#include "io/table_writer.hpp"
 #include "mr/pooling.hpp"
 
 namespace mediant {
@@ -11,24 +9,12 @@ namespace {
 
 constexpr double z_of_95_percent = 1.959963984540054;
 
-struct PairSet {
-  std::string_view name;
-  bool with_unmediated;
-  double PoolablePair::*direct;
-};
-constexpr std::array pair_sets = {PairSet{"detectable", false, &PoolablePair::direct},
-                                  PairSet{"overall", true, &PoolablePair::direct},
-                                  PairSet{"top", false, &PoolablePair::direct_top}};
-
 void describe_pooled(Record& record, const PooledRow& row) {
   record("group", row.group);
-  record("set", row.set);
-  record("n_pairs", row.pairs);
-  record("mp", row.proportion.beta);
-  record("se_mp", row.proportion.se);
-  record("mp_lower", row.proportion.beta - z_of_95_percent * row.proportion.se);
-  record("mp_upper", row.proportion.beta + z_of_95_percent * row.proportion.se);
+  describe_proportion(record, row);
   record("by", row.by);
+  record("mean_pair_mp", row.mean_pair_proportion);
+  record("mean_n_mediators", row.mean_mediators);
 }
 
 using Comparison = std::pair<PooledRow, PooledRow>;
@@ -49,35 +35,75 @@ void describe_comparison(Record& record, const Comparison& rows) {
 
 }  // namespace
 
+PairTable read_mediation_tables(std::span<const std::string> paths) {
+  return {paths, {"exposure", "outcome"}, {"beta_total", "se_total", "beta_direct"}};
+}
+
+std::vector<PoolablePair> poolable_pairs(const PairTable& table,
+                                         const std::vector<std::string>& groupings) {
+  std::vector<PoolablePair> pairs;
+  for (const PairTable::Entry& entry : table.entries) {
+    PoolablePair& pair =
+        pairs.emplace_back(PoolablePair{entry.contains("status") ? entry.text("status") : "ok",
+                                        {entry.number("beta_total"), entry.number("se_total")},
+                                        entry.number("beta_direct"),
+                                        entry.number("beta_direct_top"),
+                                        entry.number("n_mediators")});
+    for (const std::string& grouping : groupings) pair.groups.push_back(entry.text(grouping));
+  }
+  return pairs;
+}
+
+PooledRow pool_set(std::span<const PoolablePair> pairs, const PairSet& set,
+                   std::size_t least_pairs) {
+  std::vector<mr::TotalAndDirect> effects;
+  double proportions = 0;
+  double mediators = 0;
+  for (const PoolablePair& pair : pairs) {
+    const bool belongs =
+        pair.status == "ok" || (set.with_unmediated && pair.status == "no_mediator");
+    if (!belongs || !std::isfinite(pair.total.z()) || std::isnan(pair.*set.direct)) continue;
+    effects.push_back({pair.total, pair.*set.direct});
+    proportions += 1 - pair.*set.direct / pair.total.beta;
+    mediators += pair.mediators;
+  }
+  const auto count = static_cast<double>(effects.size());
+  return {set.name, effects.size(),
+          effects.size() >= least_pairs ? mr::pooled_proportion(effects) : mr::Effect(),
+          proportions / count, mediators / count};
+}
+
 std::vector<PooledRow> pool_groups(std::span<const PoolablePair> pairs,
                                    const std::vector<std::string>& groupings,
                                    std::size_t least_pairs) {
   std::vector<PooledRow> rows;
   const auto add_group = [&](const std::string& by, const std::string& group,
-                             const std::vector<const PoolablePair*>& members) {
+                             std::span<const PoolablePair> members) {
     for (const PairSet& set : pair_sets) {
-      std::vector<mr::TotalAndDirect> effects;
-      for (const PoolablePair* pair : members) {
-        const bool belongs =
-            pair->status == "ok" || (set.with_unmediated && pair->status == "no_mediator");
-        if (belongs && pair->total.known() && !std::isnan(pair->*set.direct))
-          effects.push_back({pair->total, pair->*set.direct});
-      }
-      if (effects.size() >= least_pairs)
-        rows.push_back({by, group, set.name, effects.size(), mr::pooled_proportion(effects)});
+      PooledRow row = pool_set(members, set, least_pairs);
+      row.by = by;
+      row.group = group;
+      if (row.pairs >= least_pairs) rows.push_back(std::move(row));
     }
   };
-  std::vector<const PoolablePair*> all;
-  for (const PoolablePair& pair : pairs) all.push_back(&pair);
-  add_group("all", "all", all);
+  add_group("all", "all", pairs);
   for (std::size_t grouping = 0; grouping < groupings.size(); ++grouping) {
-    std::map<std::string, std::vector<const PoolablePair*>> groups;
+    std::map<std::string, std::vector<PoolablePair>> groups;
     for (const PoolablePair& pair : pairs) {
-      if (!pair.groups[grouping].empty()) groups[pair.groups[grouping]].push_back(&pair);
+      if (!pair.groups[grouping].empty()) groups[pair.groups[grouping]].push_back(pair);
     }
     for (const auto& [group, members] : groups) add_group(groupings[grouping], group, members);
   }
   return rows;
+}
+
+void describe_proportion(Record& record, const PooledRow& row) {
+  record("set", row.set);
+  record("n_pairs", row.pairs);
+  record("mp", row.proportion.beta);
+  record("se_mp", row.proportion.se);
+  record("mp_lower", row.proportion.beta - z_of_95_percent * row.proportion.se);
+  record("mp_upper", row.proportion.beta + z_of_95_percent * row.proportion.se);
 }
 
 void write_pooled(std::span<const PooledRow> rows, std::size_t least_pairs, Run& run) {

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "io/table_writer.hpp"
 #include "mr/effects.hpp"
+#include "pipeline/pair_table.hpp"
 #include "pipeline/run.hpp"
 
 namespace mediant {
@@ -15,22 +18,45 @@ struct PoolablePair {
   mr::Effect total;
   double direct = missing;
   double direct_top = missing;
+  double mediators = missing;
   std::vector<std::string> groups;  // its group in each grouping; empty for none
 };
 
+// The rows of PREFIX.mediation.tsv files.
+PairTable read_mediation_tables(std::span<const std::string> paths);
+std::vector<PoolablePair> poolable_pairs(const PairTable& table,
+                                         const std::vector<std::string>& groupings);
+
+// Which pairs are pooled, and with which direct effect.
+struct PairSet {
+  std::string_view name;
+  bool with_unmediated;
+  double PoolablePair::*direct;
+};
+inline constexpr std::array pair_sets = {PairSet{"detectable", false, &PoolablePair::direct},
+                                         PairSet{"overall", true, &PoolablePair::direct},
+                                         PairSet{"top", false, &PoolablePair::direct_top}};
+
 struct PooledRow {
-  std::string by;  // the grouping
-  std::string group;
   std::string_view set;
   std::size_t pairs = 0;
-  mr::Effect proportion;
+  mr::Effect proportion;  // missing if the pairs are too few
+  double mean_pair_proportion = missing;
+  double mean_mediators = missing;
+  std::string by;  // the grouping
+  std::string group;
 };
 
-// The proportion in each set of all pairs, and of each group of each grouping, where there are
-// enough pairs.
+PooledRow pool_set(std::span<const PoolablePair> pairs, const PairSet& set,
+                   std::size_t least_pairs);
+
+// Each set of all pairs, and of each group of each grouping, where there are enough pairs.
 std::vector<PooledRow> pool_groups(std::span<const PoolablePair> pairs,
                                    const std::vector<std::string>& groupings,
                                    std::size_t least_pairs);
+
+// The columns from `set` to `mp_upper`.
+void describe_proportion(Record& record, const PooledRow& row);
 
 // Writes PREFIX.pooled.tsv and PREFIX.comparisons.tsv, and logs the headline.
 void write_pooled(std::span<const PooledRow> rows, std::size_t least_pairs, Run& run);

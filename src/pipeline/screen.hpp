@@ -38,7 +38,7 @@ PairLabel label_pair(const Study& study, const Pair& pair, const FeatureReading&
 struct ScreenOutput {
   std::string rows;
   std::string instrument_rows;
-  std::vector<std::pair<Pair, double>> significant;  // with |z|
+  std::vector<std::pair<Pair, mr::Link>> significant;
 };
 
 // Univariable MR of every exposure on each of its outcomes. `describe` runs on all threads;

@@ -141,6 +141,15 @@ Study::Study(StudyOptions given, Run& run)
       std::ranges::none_of(outcomes, &DataSet::located)) {
     throw InputError("--extract-mediator would be ignored: no outcome is a QTL data set");
   }
+  const bool has_neighbours =
+      exposures->located &&
+      (mediators ? mediators->located : std::ranges::any_of(outcomes, &DataSet::located));
+  if (!has_neighbours &&
+      (options.trans_features || options.mediator_window_kb != StudyOptions().mediator_window_kb)) {
+    throw InputError(
+        "--mediator-window-kb and --trans-features would be ignored: they pair features that have "
+        "positions");
+  }
   if (!options.pairs.empty()) read_pairs();
 }
 

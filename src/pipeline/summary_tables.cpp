@@ -22,6 +22,13 @@ void describe_place(Record& record, Locus locus) {
   record("pos", only_if(locus.known(), locus.position));
 }
 
+void describe_distance(Record& record, const Feature& exposure, const Feature& other) {
+  const bool comparable =
+      exposure.locus.known() && exposure.locus.chromosome == other.locus.chromosome;
+  record("distance",
+         only_if(comparable, std::int64_t{exposure.locus.position} - other.locus.position));
+}
+
 void describe_effect(Record& record, const std::array<std::string_view, 3>& names,
                      mr::Effect effect) {
   record(names[0], effect.beta);
@@ -93,6 +100,7 @@ void describe_mr(Record& record, const LinkRow& row) {
   record("p_q", row.fit.heterogeneity.p());
   describe_place(record, row.label.exposure->locus);
   describe_context(record, row.label);
+  describe_distance(record, *row.label.exposure, *row.label.outcome);
   record("outcome_name", row.label.outcome->name);
   record("outcome_set", row.label.outcome_set);
 }
@@ -118,8 +126,6 @@ void describe_mediation(Record& record, const MediationRow& row) {
 
 void describe_mediator(Record& record, const MediatorRow& row) {
   const mr::TestedMediator& mediator = row.mediator;
-  const Locus from = row.label.exposure->locus;
-  const Locus to = row.feature->locus;
   describe_pair(record, row.label);
   record("mediator", row.feature->id);
   record("mediator_name", row.feature->name);
@@ -128,8 +134,8 @@ void describe_mediator(Record& record, const MediatorRow& row) {
   describe_effect(record, {"beta_em", "se_em", "p_em"}, mediator.link.fit.effect);
   describe_effect(record, {"beta_my", "se_my", "p_my"}, mediator.on_outcome);
   record("n_snps_my", only_if(mediator.on_outcome.known(), mediator.own_instruments));
-  record("distance", only_if(from.known() && from.chromosome == to.chromosome,
-                             std::int64_t{from.position} - to.position));
+  describe_place(record, row.label.exposure->locus);
+  describe_distance(record, *row.label.exposure, *row.feature);
 }
 
 void describe_instrument(Record& record, const InstrumentRow& row) {

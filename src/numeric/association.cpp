@@ -1,0 +1,74 @@
+#include "numeric/association.hpp"
+
+#include <algorithm>
+#include <boost/math/special_functions/beta.hpp>
+#include <vector>
+
+namespace mediant {
+namespace {
+
+double log_gamma(double x) {
+  return boost::math::lgamma(x);
+}
+
+// log I_x(a, 1/2). Where that underflows, from its series
+//   x^a (1 - x)^(1/2) / (a B(a, 1/2)) * sum over k of (a + 1/2)_k / (a + 1)_k x^k.
+double log_t_tail(double a, double x) {
+  const double direct = boost::math::ibeta(a, 0.5, x);
+  if (direct > 1e-280 || x == 0) return std::log(direct);
+  double sum = 0;
+  double term = 1;
+  for (int k = 0; term > 1e-17; ++k) {
+    sum += term;
+    term *= x * (a + 0.5 + k) / (a + 1 + k);
+  }
+  return a * std::log(x) + std::log1p(-x) / 2 + std::log(sum / a) + log_gamma(a + 0.5) -
+         log_gamma(a) - log_gamma(0.5);
+}
+
+}  // namespace
+
+Correlation pearson(std::span<const std::pair<double, double>> pairs) {
+  double n = 0;
+  double mean_x = 0;
+  double mean_y = 0;
+  double xx = 0;
+  double yy = 0;
+  double xy = 0;
+  for (const auto& [x, y] : pairs) {  // Welford's updates
+    if (!std::isfinite(x) || !std::isfinite(y)) continue;
+    const double dx = x - mean_x;
+    const double dy = y - mean_y;
+    mean_x += dx / ++n;
+    mean_y += dy / n;
+    xx += dx * (x - mean_x);
+    yy += dy * (y - mean_y);
+    xy += dx * (y - mean_y);
+  }
+  Correlation result{static_cast<std::size_t>(n)};
+  if (n < 3 || !(xx * yy > 0)) return result;
+  result.r = std::clamp(xy / std::sqrt(xx * yy), -1.0, 1.0);
+  result.p = {log_t_tail((n - 2) / 2, 1 - result.r * result.r)};
+  return result;
+}
+
+PValue fisher_exact(std::size_t hits, std::size_t size, std::size_t all_hits, std::size_t all) {
+  // The log of each table's probability, up to a constant.
+  const std::size_t least = size + all_hits > all ? size + all_hits - all : 0;
+  std::vector<double> weights = {0};
+  for (std::size_t k = least; k < std::min(size, all_hits); ++k) {
+    const auto ways = static_cast<double>((size - k) * (all_hits - k));
+    weights.push_back(
+        weights.back() +
+        std::log(ways / static_cast<double>((k + 1) * (all + k + 1 - size - all_hits))));
+  }
+  const auto log_sum_up_to = [&weights](double most) {
+    double sum = 0;
+    for (const double weight : weights) sum += weight <= most + 1e-7 ? std::exp(weight - most) : 0;
+    return most + std::log(sum);
+  };
+  return {std::min(
+      0.0, log_sum_up_to(weights[hits - least]) - log_sum_up_to(std::ranges::max(weights)))};
+}
+
+}  // namespace mediant
