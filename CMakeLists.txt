@@ -13,12 +13,20 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(MEDIANT_TESTS "Build the tests" ON)
+option(MEDIANT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(MEDIANT_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 option(MEDIANT_WERROR "Treat compiler warnings as errors" OFF)
 
 # GCC 12 raises -Wrestrict and -Wmaybe-uninitialized falsely inside std::string and Eigen.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_compile_options(-Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local> -Wno-missing-field-initializers -fno-math-errno
                     $<$<BOOL:${MEDIANT_WERROR}>:-Werror>)
+
+if(MEDIANT_SANITIZE OR MEDIANT_FUZZ)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+                      $<$<BOOL:${MEDIANT_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 set(BLA_VENDOR OpenBLAS)
 find_package(LAPACK REQUIRED)
@@ -73,5 +81,6 @@ target_link_libraries(mediant PRIVATE mediant_cli)
 
 if(MEDIANT_TESTS)
   enable_testing()
+  add_subdirectory(fuzz)
   add_subdirectory(tests)
 endif()

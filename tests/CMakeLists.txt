@@ -6,7 +6,7 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE MEDIANT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(test_support PUBLIC mediant_cli GTest::gmock)
-target_compile_options(test_support PRIVATE -O0)
+target_compile_options(test_support PRIVATE -O1)
 
 # One test program per folder, mirroring src/.
 foreach(folder numeric genome mr smut io simulate pipeline cli)
@@ -19,3 +19,4 @@ foreach(folder numeric genome mr smut io simulate pipeline cli)
                          PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
 endforeach()
+target_link_libraries(io_tests PRIVATE fuzz_targets)

@@ -1,0 +1,12 @@
+add_library(fuzz_targets STATIC targets.cpp)
+target_include_directories(fuzz_targets PUBLIC .)
+target_link_libraries(fuzz_targets PUBLIC mediant_io)
+
+if(MEDIANT_FUZZ)
+  foreach(target summary binary samples)
+    add_executable(fuzz_${target} main.cpp)
+    target_compile_definitions(fuzz_${target} PRIVATE FUZZ_TARGET="${target}")
+    target_link_libraries(fuzz_${target} PRIVATE fuzz_targets)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

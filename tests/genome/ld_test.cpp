@@ -1,0 +1,126 @@
+#include "genome/ld.hpp"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "numeric/random.hpp"
+#include "support/naive_mr.hpp"
+
+namespace mediant::testing {
+namespace {
+
+// Variants that mostly copy their neighbour, with junk after the last sample and the last row, and
+// about a tenth of the samples out of use.
+Panel random_panel(std::size_t samples, double missing_share, RandomStream& random) {
+  constexpr std::uint32_t count = 24;
+  const auto bytes = std::make_shared<std::vector<std::uint8_t>>(count * packed_size(samples));
+  VariantTable variants;
+  std::vector<int> copies(samples);
+  for (std::uint32_t v = 0; v < count; ++v) {
+    variants.push_back({"", {1, v + 1}, "A", "C"});
+    const double frequency = random.uniform();
+    std::uint8_t* row = bytes->data() + v * packed_size(samples);
+    for (std::size_t i = 0; i < samples; ++i) {
+      if (v == 0 || random.uniform() < 0.4) {
+        copies[i] = static_cast<int>(random.uniform() < frequency) +
+                    static_cast<int>(random.uniform() < frequency);
+      }
+      set_call(row, i,
+               random.uniform() < missing_share ? Call::missing : call_of_dosage(copies[i]));
+    }
+    for (std::size_t i = samples; i % 4 != 0; ++i) set_call(row, i, Call::no_copy);
+  }
+  bytes->resize(bytes->size() + PackedGenotypes::padding, 0xB7);
+  std::vector<std::size_t> in_use(samples);
+  std::iota(in_use.begin(), in_use.end(), 0);
+  std::erase_if(in_use, [](std::size_t i) { return i % 10 == 7; });
+  return {variants, {{{bytes, bytes->data()}, samples, count}}, in_use};
+}
+
+Variants polymorphic_variants(const Panel& panel) {
+  Variants variants;
+  for (VariantIndex v = 0; v < panel.size(); ++v) {
+    const naive::Vector dosages = naive::dosages(panel, v);
+    EXPECT_EQ(panel.is_polymorphic(v), !std::isnan(naive::correlation(dosages, dosages)));
+    if (panel.is_polymorphic(v)) variants.push_back(v);
+  }
+  return variants;
+}
+
+// Runs `check` on random panels, with sample counts around the edges of every vector width, under
+// each instruction set that this processor has.
+void on_every_target(void (*check)(const Panel&, const Variants&, RandomStream&)) {
+  const std::int64_t supported = hwy::SupportedTargets();
+  for (std::int64_t targets = supported; targets != 0; targets &= targets - 1) {
+    hwy::SetSupportedTargetsForTest(targets);
+    SCOPED_TRACE(popcount::target_name());
+    RandomStream random(1);
+    for (const std::size_t samples : {11, 32, 61, 129, 256, 259, 530}) {
+      for (const double missing_share : {0.0, 0.01, 0.3}) {
+        const Panel panel = random_panel(samples, missing_share, random);
+        check(panel, polymorphic_variants(panel), random);
+      }
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Ld, EverySimdTargetEqualsTheNaiveCorrelation) {
+  on_every_target([](const Panel& panel, const Variants& variants, RandomStream&) {
+    const LdMatrix ld = ld_matrix(panel, variants);
+    naive::Matrix dosages;
+    for (const VariantIndex v : variants) dosages.push_back(naive::dosages(panel, v));
+    for (std::size_t i = 0; i < ld.size; ++i) {
+      for (std::size_t j = 0; j <= i; j += 2)
+        ASSERT_NEAR(ld(i, j), naive::correlation(dosages[i], dosages[j]), 1e-12);
+    }
+  });
+}
+
+TEST(Ld, EverySimdTargetPrunesEachSetAsTheNaiveTwinDoes) {
+  on_every_target([](const Panel& panel, const Variants& variants, RandomStream& random) {
+    Variants ranked = variants;
+    std::shuffle(ranked.begin(), ranked.end(), std::mt19937_64(random()));
+    std::vector<SetBits> before(ranked.size());
+    for (SetBits& bits : before) bits = random() | 1;
+    std::vector<SetBits> after = before;
+    prune_sets(panel, ranked, 0.05, after);
+    for (const int set : {0, 63}) {
+      Variants members;
+      Variants kept;
+      for (std::size_t i = 0; i < ranked.size(); ++i) {
+        if ((before[i] >> set & 1) != 0) members.push_back(ranked[i]);
+        if ((after[i] >> set & 1) != 0) kept.push_back(ranked[i]);
+      }
+      std::ranges::sort(kept);
+      ASSERT_EQ(kept, naive::prune(panel, members, 0.05));
+    }
+  });
+}
+
+TEST(Panel, FrequencyIsThatOfTheEffectAlleleAmongCalledSamples) {
+  RandomStream random(2);
+  const Panel panel = random_panel(101, 0.2, random);
+  for (VariantIndex v = 0; v < panel.size(); ++v) {
+    naive::Vector called = naive::dosages(panel, v);
+    std::erase_if(called, [](double dosage) { return std::isnan(dosage); });
+    EXPECT_DOUBLE_EQ(panel.frequency(v),
+                     std::accumulate(called.begin(), called.end(), 0.0) / (2.0 * called.size()));
+  }
+}
+
+TEST(Panel, WindowsIncludeBothEnds) {
+  RandomStream random(3);
+  const Panel panel = random_panel(12, 0, random);
+  EXPECT_EQ(panel.around({1, 10}, 3).begin, 6);
+  EXPECT_EQ(panel.around({1, 10}, 3).end, 13);
+  EXPECT_EQ(panel.around({1, 2}, 1'000'000).end, 24);
+  EXPECT_EQ(panel.around({2, 10}, 1'000'000).begin, 24);
+}
+
+}  // namespace
+}  // namespace mediant::testing

@@ -1,0 +1,242 @@
+#include <absl/strings/str_replace.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "io/plink.hpp"
+#include "numeric/random.hpp"
+#include "support/text_study.hpp"
+
+// What users bring as summary statistics: the clean file's result, a counted drop, or a refusal.
+namespace mediant::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+const std::string ma_header = "SNP A1 A2 freq b se p N";
+const std::string ma_pattern = "{id} {ea} {oa} {f} {beta} {se} {p} {n}";
+
+std::string against(const std::string& gwas_text) {
+  return by_mqtl() + "--outcome " + write_file("trait1.txt", gwas_text);
+}
+
+void expect_clean_result(const std::string& gwas_text) {
+  SCOPED_TRACE(gwas_text.substr(0, 200));
+  expect_same_rows(mr_estimates(against(gwas_text)), mr_estimates(by_mqtl() + on_trait()), 1e-5);
+}
+
+void copy_stored(const std::string& name, const std::vector<std::string>& extensions) {
+  for (const std::string& extension : extensions)
+    write_file(name + extension, read_file(study_file(name + extension)));
+}
+
+// The strongest probe's row, which has its lead variant.
+ResultRow strongest_row() {
+  auto rows = run_and_read(with_panel("mr") + by_mqtl() + on_trait(), "mr.tsv");
+  std::erase_if(rows, [](const ResultRow& row) { return row.at("lead_variant_lost") != "NA"; });
+  return *std::ranges::max_element(rows, {},
+                                   [](const ResultRow& row) { return row.number("n_snps"); });
+}
+
+TEST(SummaryInputs, AGwasMayBeSavedInAnyUsualWay) {
+  const Workspace workspace;
+  const EffectRows rows = study_rows("trait1");
+  const std::string clean = as_text(rows, ma_header, ma_pattern);
+  expect_clean_result("\xEF\xBB\xBFMy GWAS\r\n# made today\r\n\r\n" +
+                      absl::StrReplaceAll(clean, {{"\n", "\r\n"}, {" ", ","}}));
+  expect_clean_result(absl::StrReplaceAll(clean, {{" ", ";"}, {".", ","}}));
+  expect_clean_result(
+      as_text(rows, "pval\tN\tnote\tSE\tBETA\teaf\ta2\ta1\trsid",
+              "1\t340,000\t\t{se}\t{beta}\t{f}\t\"{oa_lower}\"\t\"{ea_lower}\"\t\"{id}\""));
+  expect_clean_result(as_text(rows, "chr pos ea oa eaf z n", "chr22 {pos} {ea} {oa} {f} {z} {n}"));
+  expect_clean_result(as_text(rows, "SNP A1 A2 freq OR P N", "{id} {ea} {oa} {f} {ratio} {p} {n}"));
+  expect_clean_result(
+      as_text(rows, ma_header, "22:{pos}:{oa}:{ea} {ea} {oa} {f} {beta} {se} 4.9e-324 {n}"));
+}
+
+TEST(SummaryInputs, AGwasOnAnotherBuildIsMatchedByIdAlone) {
+  const Workspace workspace;
+  expect_clean_result(as_text(study_rows("trait1"), "rsid chr pos ea oa eaf z n",
+                              "{id} 22 {moved} {ea} {oa} {f} {z} {n}"));
+  EXPECT_THAT(
+      run_mediant(with_panel("mr") + by_mqtl() + "--outcome trait1.txt --quiet --out o").messages,
+      HasSubstr("genome builds"));
+}
+
+TEST(SummaryInputs, OfRepeatedIdsTheRowWhoseAllelesMatchIsKept) {
+  const Workspace workspace;
+  expect_clean_result(as_text(study_rows("trait1"), ma_header,
+                              "{id} {ea} GG 0.5 9 1 0 9\n" + ma_pattern + "\n" + ma_pattern));
+}
+
+TEST(SummaryInputs, EachKindOfBadRowIsDroppedAndAccountedFor) {
+  const Workspace workspace;
+  const ResultRow probe = strongest_row();
+  EffectRows rest = study_rows("trait1");
+  const EffectRows lead = {*std::ranges::find(rest, probe.at("lead_variant"), &EffectRow::id)};
+  std::erase_if(rest, [&](const EffectRow& row) { return row.id == lead[0].id; });
+  const std::string without = as_text(rest, ma_header, ma_pattern);
+  const auto expected = mr_estimates(against(without));
+
+  for (const auto& [reason, pattern] : std::vector<std::pair<std::string, std::string>>{
+           {"absent", ""},
+           {"missing_effect", "{id} {ea} {oa} {f} NA {se} {p} {n}"},
+           {"missing_effect", "{id} {ea} {oa} {f} . {se} {p} {n}"},
+           {"missing_effect", "{id} {ea} {oa} {f} inf {se} {p} {n}"},
+           {"missing_effect", "{id} {ea} {oa} {f} {beta} nan {p} {n}"},
+           {"invalid_se", "{id} {ea} {oa} {f} {beta} 0 {p} {n}"},
+           {"invalid_se", "{id} {ea} {oa} {f} {beta} -{se} {p} {n}"},
+           {"missing_n", "{id} {ea} {oa} {f} {beta} {se} {p} NA"},
+           {"allele_mismatch", "{id} {ea} {ea}T {f} {beta} {se} {p} {n}"},
+           {"frequency_mismatch", "{id} {ea} {oa} 0.9999 {beta} {se} {p} {n}"},
+           {"conflicting_rows", ma_pattern + "\n{id} {ea} {oa} {f} 1 {se} {p} {n}"}}) {
+    SCOPED_TRACE(pattern);
+    expect_same_rows(mr_estimates(against(without + as_text(lead, "", pattern))), expected, 0);
+    const auto dropped = read_results("out.dropped.tsv.gz");
+    const auto row = std::ranges::find_if(
+        dropped, [&](const ResultRow& r) { return r.at("variant") == lead[0].id; });
+    ASSERT_NE(row, dropped.end());
+    EXPECT_EQ(row->at("data_set") + " " + row->at("reason"), "trait1 " + reason);
+    EXPECT_THAT(row->at("lead_of"), HasSubstr(probe.at("exposure")));
+    EXPECT_THAT(read_file("out.log"),
+                ::testing::AllOf(HasSubstr(reason), HasSubstr("lost their lead variant")));
+    EXPECT_THAT(read_file("out.mr.tsv"), HasSubstr(lead[0].id + "\t" + reason));
+  }
+}
+
+TEST(SummaryInputs, VariantsThatThePanelCannotServeAreAccountedFor) {
+  const Workspace workspace;
+  const std::string lead = strongest_row().at("lead_variant");
+  const std::size_t index = std::stoul(lead.substr(2)) - 1;
+  const auto reason_given = [&](const std::string& flags) {
+    for (const ResultRow& row :
+         run_and_read("mr --bfile panel " + by_mqtl() + on_trait() + flags, "dropped.tsv.gz")) {
+      if (row.at("variant") == lead) return row.at("reason");
+    }
+    return std::string("kept");
+  };
+  copy_stored("panel", {".bed", ".bim", ".fam"});
+  EXPECT_EQ(reason_given(""), "kept");
+  EXPECT_EQ(reason_given("--maf 0.5"), "below_maf");
+  EXPECT_EQ(reason_given("--exclude " + write_file("list", lead + "\n")), "excluded");
+  write_file("panel.bed", read_file("panel.bed")
+                              .replace(3 + index * packed_size(403), 100, 100, '\x55')
+                              .replace(3 + index * packed_size(403) + 100, 1, 1, '\0'));
+  EXPECT_EQ(reason_given(""), "monomorphic");
+  write_file("panel.bim",
+             absl::StrReplaceAll(read_file("panel.bim"), {{"22\t" + lead + "\t", "21\tother\t"}}));
+  EXPECT_EQ(reason_given(""), "not_in_panel");
+}
+
+TEST(SummaryInputs, PalindromesCanBeKeptWhereFrequencyTellsTheStrand) {
+  const Workspace workspace;
+  EffectRows rows = study_rows("trait1");
+  const auto expected = mr_estimates(against(as_plain_table(rows)) + " --keep-palindromic");
+  for (EffectRow& row : rows) row.flip_strand();
+  expect_same_rows(
+      mr_estimates(against(as_plain_table(scrambled(rows, 4))) + " --keep-palindromic"), expected,
+      1e-7);
+  EXPECT_NE(expected, mr_estimates(against(as_plain_table(rows))));
+}
+
+TEST(SummaryInputs, AmbiguousOrIncompleteHeadersAreRefused) {
+  const Workspace workspace;
+  const EffectRows rows = study_rows("trait1");
+  const auto refused = [&](const std::string& header, const std::string& pattern,
+                           const std::vector<std::string>& words) {
+    expect_refusal(with_panel("mr") + against(as_text(rows, header, pattern)), words);
+  };
+  refused("SNP Allele1 Allele2 freq b se p N", ma_pattern,
+          {"trait1.txt", "Allele1 or Allele2", "--columns"});
+  refused("SNP REF ALT freq b se p N", ma_pattern, {"ALT or REF"});
+  refused("SNP CHR BP A1 A2 FRQ BETA SE P N", "{id} 22 {pos} {oa} {ea} {f} {beta} {se} {p} {n}",
+          {"A1 or A2"});
+  refused("SNP A1 A2 freq size se p N", ma_pattern, {"beta=COLUMN"});
+  refused("SNP A1 A2 freq b se p", "{id} {ea} {oa} {f} {beta} {se} {p}",
+          {"N is unknown", "--outcome-n"});
+  refused(ma_header, "{id} {ea} {oa} {f} {beta} {se} {p} NA", {"N is unknown"});
+  refused(ma_header, "{id} {ea} {oa} {f} {se} {beta} {p} {n}", {"swapped"});
+  refused(ma_header, "{id} {ea} {oa} {f} {ratio} {se} {p} {n}", {"odds ratios"});
+  refused("SNP,A1,A2,freq,b,se,p,N", "{id},{ea},{oa},0,3,0,1,0,2,0,6,{n}", {"decimal commas"});
+  refused(ma_header, "{id} {ea} {oa} {f} NA NA NA {n}", {"no usable effect", "missing_effect"});
+  refused(ma_header, "", {"trait1.txt", "no rows"});
+}
+
+TEST(SummaryInputs, DataThatDoNotFitThePanelAreRefused) {
+  const Workspace workspace;
+  EffectRows rows = scrambled(study_rows("trait1"), 5);
+  const auto refused = [&](const std::string& header, const std::string& pattern,
+                           const std::vector<std::string>& words) {
+    expect_refusal(with_panel("mr") + against(as_text(rows, header, pattern)), words);
+  };
+  refused(ma_header, "x" + ma_pattern, {"shares only 0", "xrs", "the panel has rs1 ("});
+  refused("chr pos ea oa z n", "22 {moved} {ea} {oa} {z} {n}", {"shares only", "genome build"});
+  refused(ma_header, "{id} {ea} {oa} {maf} {beta} {se} {p} {n}",
+          {"trait1.txt and", "panel", "MAF"});
+  refused(ma_header, "{id} {ea} {oa} {other_f} {beta} {se} {p} {n}", {"flip"});
+  RandomStream random(6);
+  for (EffectRow& row : rows) row.frequency = 0.01 + 0.98 * random.uniform();
+  refused(ma_header, ma_pattern, {"ancestry"});
+
+  EffectRows qtl = study_rows("mqtl");
+  for (EffectRow& row : qtl) row.position += 123456;
+  expect_refusal(
+      with_panel("mr") + on_trait() + "--exposure " + write_file("qtl.txt", as_plain_table(qtl)),
+      {"genome builds"});
+}
+
+TEST(SummaryInputs, DamagedFilesAreRefused) {
+  const Workspace workspace;
+  const std::string command = "mr --bfile panel --exposure mqtl --outcome trait1.ma.gz";
+  const auto restore = [] {
+    copy_stored("panel", {".bed", ".bim", ".fam"});
+    copy_stored("mqtl", {".besd", ".esi", ".epi"});
+    copy_stored("trait1", {".ma.gz"});
+  };
+  for (const std::string name : {"panel.bed", "panel.bim", "panel.fam", "mqtl.besd", "mqtl.esi",
+                                 "mqtl.epi", "trait1.ma.gz"}) {
+    const std::string whole = read_file(study_file(name));
+    const std::size_t last_line = whole.rfind('\n', whole.size() - 2) + 1;
+    for (const std::size_t size : {std::size_t{0}, std::size_t{2}, whole.size() / 2, last_line}) {
+      SCOPED_TRACE(name + " cut to " + std::to_string(size));
+      restore();
+      std::filesystem::copy_file(study_file(name), name,
+                                 std::filesystem::copy_options::overwrite_existing);
+      std::filesystem::resize_file(name, size);
+      expect_refusal(command, {name.substr(0, 5)});
+    }
+  }
+  expect_refusal(with_panel("mr") + by_mqtl() + "--outcome .", {"directory"});
+  expect_refusal(with_panel("mr") + on_trait() + "--exposure nowhere", {"nowhere: cannot open"});
+}
+
+TEST(SummaryInputs, UnreadFormatsAreGivenTheCommandThatConvertsThem) {
+  const Workspace workspace;
+  write_file("a.pgen", "x");
+  write_file("b.bgen", "x");
+  expect_refusal("mr --bfile a " + by_mqtl() + on_trait(), {"plink2 --pfile a"});
+  expect_refusal("mr --bfile b.bgen " + by_mqtl() + on_trait(), {"plink2 --bgen b.bgen"});
+  expect_refusal(
+      with_panel("mr") + on_trait() + "--exposure " + write_file("c.parquet", {"PAR1\0\0", 6}),
+      {"duckdb"});
+}
+
+TEST(SummaryInputs, OptionsThatWouldBeIgnoredAreRefused) {
+  const Workspace workspace;
+  const std::string command = with_panel("mr") + by_mqtl() + on_trait();
+  expect_refusal(command + "--columns beta=nothing", {"--columns", "ignored"});
+  expect_refusal(command + "--columns slope=b", {"ROLE"});
+  expect_refusal(command + "--palindromic-maf 0.3", {"--keep-palindromic"});
+  expect_refusal(command + "--exposure-variants " + study_file("panel.bim"),
+                 {"--exposure-variants"});
+  expect_refusal(command + "--extract-mediator " + write_file("genes", "a\n"),
+                 {"--extract-mediator"});
+  expect_refusal(command + "--p-mediator 0.1", {"--p-mediator"});
+  expect_refusal(command + "--outcome-scale per-allele", {"--outcome-scale"});
+  expect_refusal(command + "--mediator-window-kb 5", {"--mediator-window-kb"});
+  expect_refusal(command + "--r2 nan", {"--r2"});
+  expect_refusal(command + study_file("trait1.ma.gz"), {"two outcomes are called 'trait1'"});
+}
+
+}  // namespace
+}  // namespace mediant::testing
