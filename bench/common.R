@@ -1,0 +1,36 @@
+# What the benchmarks of summary statistics share.
+
+# Reads --name value pairs from the command line over these defaults. NA marks a required one.
+read_options <- function(defaults) {
+  words <- commandArgs(trailingOnly = TRUE)
+  given <- as.list(words[c(FALSE, TRUE)][seq_len(length(words) / 2)])
+  names(given) <- sub("^--", "", words[c(TRUE, FALSE)][seq_along(given)])
+  options <- utils::modifyList(defaults, given)
+  if (length(options) > length(defaults) || anyNA(options)) {
+    stop("options: ", paste0("--", names(defaults), collapse = " "), call. = FALSE)
+  }
+  options
+}
+
+# The wall and CPU seconds and peak megabytes of a whole process: the median of `runs` runs.
+measure <- function(command, runs = 1) {
+  report <- tempfile()
+  once <- function() {
+    spent <- system.time(status <- system(paste(
+      "exec /usr/bin/time -f %M -o", report, command, ">/dev/null 2>&1"
+    )))
+    if (status != 0) stop("failed: ", command, call. = FALSE)
+    c(wall = spent[["elapsed"]], cpu = spent[["user.child"]] + spent[["sys.child"]],
+      mb = scan(report, quiet = TRUE) / 1024)
+  }
+  apply(replicate(runs, once()), 1, stats::median)
+}
+
+read_tsv <- function(path) utils::read.delim(path, check.names = FALSE)
+
+# Prints a table, and fails if a row has missed its floor.
+finish <- function(rows) {
+  table <- do.call(rbind, rows)
+  print(table, digits = 3, row.names = FALSE, width = 200)
+  quit(status = any(table$ratio < table$floor, na.rm = TRUE))
+}

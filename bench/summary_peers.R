@@ -1,0 +1,147 @@
+# mediant beside smrivw, as whole processes on one thread.
+#
+#   Rscript bench/summary_peers.R --smrivw PATH --study DIR [--jobs main,designs] [--every 10]
+#
+# DIR holds panel, mqtl, eqtl and trait1.ma to trait3.ma, as `mediant simulate study --mb 35` writes
+# them. smrivw needs unreported mQTLs filled with zeros for mediation; if DIR has no mqtl_filled,
+# one is made. Its DNAm-transcript screen takes a quarter of an hour, so it gets every --every-th
+# probe, and its time for all is extrapolated; mediant always does all.
+source("bench/common.R")
+options <- read_options(list(
+  smrivw = NA, study = NA, mediant = "build/mediant", jobs = "main,designs", every = "10"
+))
+mediant <- normalizePath(options$mediant)
+smrivw <- normalizePath(options$smrivw)
+scratch <- tempdir()
+file.symlink(list.files(normalizePath(options$study), full.names = TRUE), scratch)
+setwd(scratch)
+
+ours <- function(arguments, threads = 1) {
+  measure(paste(mediant, arguments, "--bfile panel --out ours --threads", threads), runs = 9)
+}
+theirs <- function(arguments) {
+  measure(paste(
+    smrivw, arguments, "--bfile panel --out theirs --peqtl-smr 1e-6 --pmqtl-smr 1e-6",
+    "--pgwas-smr 1e-6 --ld-multi-snp 0.05 --ld-matrix --p-expo-med 0.01 --diff-freq 0.05",
+    "--diff-freq-prop 0.4"
+  ))
+}
+convert <- function(arguments) measure(paste(mediant, "convert", arguments))
+list_file <- function(names) {
+  path <- basename(tempfile("list"))
+  writeLines(names, path)
+  path
+}
+row <- function(job, peer, own, floor, agreement = "", clock = "cpu") {
+  data.frame(job, smrivw_s = peer[["cpu"]], mediant_s = own[[clock]],
+             ratio = peer[["cpu"]] / own[[clock]], floor,
+             smrivw_mb = peer[["mb"]], mediant_mb = own[["mb"]], agreement)
+}
+
+fill_mqtl <- function() {
+  convert("--in mqtl --to tsv --out reported")
+  reported <- data.table::fread("reported.tsv")
+  bim <- data.table::fread("panel.bim")
+  filled <- lapply(split(reported, by = "feature"), function(own) {
+    rest <- bim[abs(bim$V4 - own$feature_position[1]) <= 1e6 & !bim$V2 %in% own$variant]
+    rbind(own, data.table::data.table(
+      own[1, 1:4], rest$V2, rest$V1, rest$V4, rest$V5, rest$V6, NA, 0, min(own$se), 1, max(own$n)
+    ), use.names = FALSE)
+  })
+  data.table::fwrite(data.table::rbindlist(filled), "filled.tsv", sep = "\t", na = "NA")
+  convert("--in filled.tsv --out mqtl_filled")
+}
+
+main_jobs <- function() {
+  screen <- theirs("--smr-ivw --smr-wind 1000 --beqtl-summary mqtl --gwas-summary trait1.ma")
+  rows <- list(row("trait screen", screen, ours("mr --exposure mqtl --outcome trait1.ma"), 300))
+
+  probes <- utils::read.table("mqtl.epi")$V2
+  cis <- function(chosen) {
+    theirs(paste("--beqtl-cis --smr-wind 500 --beqtl-summary mqtl --beqtl-summary eqtl",
+                 "--extract-exposure-probe", list_file(chosen)))
+  }
+  every <- as.integer(options$every)
+  part <- cis(probes[seq(1, length(probes), every)])
+  all_cis <- replace(part, "cpu", part[["cpu"]] + (every - 1) * (part - cis(probes[1]))[["cpu"]])
+  own <- ours("mr --exposure mqtl --outcome eqtl")
+  rows <- c(rows, list(row("DNAm-transcript screen, smrivw's part only", part, own, NA),
+                       row("DNAm-transcript screen", all_cis, own, 300)))
+
+  whole <- ours("mediate --exposure mqtl --mediator eqtl --outcome trait1.ma trait2.ma trait3.ma", 2) +
+    ours("mr --exposure mqtl --outcome eqtl", 2) * c(1, 1, 0)
+  pairs <- read_tsv("ours.mediation.tsv")
+  leads <- list_file(pairs$exposure[pairs$outcome == "trait1"])
+  mediation <- theirs(paste(
+    "--mediation-cis --smr-wind 500 --beqtl-summary mqtl_filled --beqtl-summary eqtl",
+    "--gwas-summary trait1.ma --extract-exposure-probe", leads
+  ))
+  for (exposure in c("mqtl_filled", "mqtl")) {
+    own <- ours(paste("mediate --mediator eqtl --outcome trait1.ma --exposure", exposure,
+                      "--extract-exposure", leads))
+    rows <- c(rows, list(row(paste("mediation on", exposure), mediation, own, 300)))
+  }
+  study <- c(cpu = (3 * screen + all_cis + 3 * mediation)[["cpu"]], mb = screen[["mb"]])
+  c(rows, list(row("three-trait study, two threads", study, whole, 1000, clock = "wall")))
+}
+
+# How many of smrivw's estimates mediant gives to a thousandth of their standard error.
+agreement <- function(key, own_key, estimate = "b_ivw", table = "ours.mr.tsv", own = "beta") {
+  peer <- read_tsv("theirs.msmr")
+  found <- read_tsv(table)
+  found <- found[match(peer[[key]], found[[own_key]]), ]
+  gap <- abs(found[[own]] - peer[[estimate]]) / peer[[sub("^b", "se", estimate)]]
+  sprintf("%d of %d", sum(gap < 1e-3, na.rm = TRUE), nrow(peer))
+}
+
+# For smrivw's one-to-one modes: each gene under the name and position of the probe nearest to it.
+match_genes_to_probes <- function() {
+  convert("--in eqtl --to tsv --out genes")
+  convert("--in mqtl --p-max 1e-6 --out strong")
+  genes <- data.table::fread("genes.tsv")
+  probes <- utils::read.table("mqtl.epi")
+  nearest <- pmax(1, findInterval(genes$feature_position, probes$V4))
+  keep <- genes$feature == genes$feature[match(nearest, nearest)]
+  genes$feature <- probes$V2[nearest]
+  data.table::fwrite(genes[keep], "matched.tsv", sep = "\t")
+  convert("--in matched.tsv --out matched")
+  ids <- unique(genes$feature[keep])
+  list_file(c("exposure outcome mediator", paste(ids, ids, ids)))
+}
+
+design_jobs <- function() {
+  # Variants in perfect LD tie, and the two programs break ties differently; one of each is kept.
+  gwas <- read_tsv("trait1.ma")
+  untied <- list_file(gwas$SNP[!duplicated(signif(abs(gwas$b), 6))])
+  pairs <- match_genes_to_probes()
+  job <- function(name, peer, own, agree) {
+    peer <- theirs(paste(peer, "--smr-wind 1000 --extract-snp", untied))
+    own <- ours(paste(own, "--min-instruments 1 --extract", untied))
+    row(name, peer, own, 100, agree())
+  }
+  list(
+    job("GWAS to GWAS", "--smr-gwas-to-gwas --gwas-summary trait1.ma --gwas-summary trait2.ma",
+        "mr --exposure trait1.ma --outcome trait2.ma", function() {
+          peer <- sub(".*trait2.ma([^\t]*)\t.*", "\\1", readLines("theirs.msmr")[2])
+          paste(peer, "and", signif(read_tsv("ours.mr.tsv")$beta, 6))
+        }),
+    job("GWAS to QTL", "--smr-multi-rev --gwas-summary trait1.ma --beqtl-summary eqtl",
+        "mr --exposure trait1.ma --outcome eqtl", function() agreement("ProbeID", "outcome")),
+    job("trans instruments", "--smr-ivw-trans --gwas-summary trait1.ma --beqtl-summary mqtl",
+        "mr --exposure mqtl --outcome trait1.ma --trans-instruments",
+        function() agreement("ProbeID", "exposure")),
+    job("listed pairs", "--beqtl-probe-match --beqtl-summary strong --beqtl-summary matched",
+        paste("mr --exposure strong --outcome matched --pairs", pairs),
+        function() agreement("Expo_ID", "exposure")),
+    job("mediation of listed pairs",
+        paste("--mediation-probe-match --beqtl-summary mqtl_filled --beqtl-summary matched",
+              "--gwas-summary trait1.ma"),
+        paste("mediate --exposure mqtl_filled --mediator matched --outcome trait1.ma --p-total 1",
+              "--clump-kb 0 --p-mediator 1 --pairs", pairs),
+        function() agreement("Expo_ID", "exposure", "b_direct", "ours.mediation.tsv", "beta_direct"))
+  )
+}
+
+if (!file.exists("mqtl_filled.besd")) invisible(fill_mqtl())
+jobs <- list(main = main_jobs, designs = design_jobs)[strsplit(options$jobs, ",")[[1]]]
+finish(unlist(lapply(jobs, function(job) job()), recursive = FALSE))
