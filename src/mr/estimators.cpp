@@ -5,6 +5,8 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 
+#include "mr/prepared_ivw.hpp"
+
 namespace mediant::mr {
 namespace {
 
@@ -55,27 +57,44 @@ VectorXd inverse_root_times(const LdMatrix& ld, const VectorXd& x) {
 
 }  // namespace
 
-UnivariableFit ivw(const LdMatrix& ld, std::span<const Effect> exposure,
-                   std::span<const Effect> outcome) {
-  const VectorXd x = as_vector(exposure, &Effect::beta);
-  const VectorXd y = as_vector(outcome, &Effect::beta);
-  const VectorXd se_y = as_vector(outcome, &Effect::se);
-  const Eigen::LLT<MatrixXd> factor(as_matrix(ld));
-  const VectorXd white_x = factor.matrixL().solve(x);
-  const VectorXd white_y = factor.matrixL().solve(y);
+PreparedIvw::PreparedIvw(const LdMatrix& ld, std::span<const Effect> exposure,
+                         std::span<const Effect> outcome)
+    : ld_(ld),
+      factor_(as_matrix(ld)),
+      x_(as_vector(exposure, &Effect::beta)),
+      white_x_(whiten(x_)),
+      information_(white_x_.squaredNorm()),
+      variance_y_(as_vector(outcome, &Effect::se).cwiseAbs2()),
+      least_variance_(variance_y_.minCoeff()),
+      most_variance_(variance_y_.maxCoeff()) {}
 
-  const double information = white_x.squaredNorm();  // x' D^-1 x
-  const double beta = white_x.dot(white_y) / information;
+VectorXd PreparedIvw::whiten(const VectorXd& y) const {
+  return factor_.matrixL().solve(y);
+}
+
+Effect PreparedIvw::estimate(const VectorXd& white_y) {
+  const double beta = white_x_.dot(white_y) / information_;
+  const auto freedom = static_cast<double>(x_.size() - 1);
   const double residual_variance =
-      x.size() > 1 ? (white_y - beta * white_x).squaredNorm() / static_cast<double>(x.size() - 1)
-                   : 0;
-  const VectorXd variance = se_y.cwiseAbs2().cwiseMax(residual_variance);
+      freedom > 0 ? (white_y - beta * white_x_).squaredNorm() / freedom : 0;
   // The sandwich's filling is sum u_i^2 v_i with u = D^(-1/2) x. Where all v_i are equal, as they
   // often are, it needs no root.
-  const double filling = variance.minCoeff() == variance.maxCoeff()
-                             ? variance[0] * information
-                             : inverse_root_times(ld, x).cwiseAbs2().dot(variance);
-  return {{beta, std::sqrt(filling) / information}, heterogeneity(factor, x, y, se_y)};
+  const double least = std::max(least_variance_, residual_variance);
+  double filling = least * information_;
+  if (least < most_variance_) {
+    if (squared_root_x_.size() == 0) squared_root_x_ = inverse_root_times(ld_, x_).cwiseAbs2();
+    filling = squared_root_x_.dot(variance_y_.cwiseMax(residual_variance));
+  }
+  return {beta, std::sqrt(filling) / information_};
+}
+
+UnivariableFit ivw(const LdMatrix& ld, std::span<const Effect> exposure,
+                   std::span<const Effect> outcome) {
+  PreparedIvw prepared(ld, exposure, outcome);
+  const VectorXd y = as_vector(outcome, &Effect::beta);
+  return {prepared.estimate(prepared.whiten(y)),
+          heterogeneity(prepared.factor(), as_vector(exposure, &Effect::beta), y,
+                        as_vector(outcome, &Effect::se))};
 }
 
 std::optional<MultivariableFit> mvmr(const LdMatrix& ld, std::span<const Column> exposures,
