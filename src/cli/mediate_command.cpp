@@ -15,13 +15,7 @@ void add_mediate_command(const CommandParent& parent) {
         require_inputs(options->study);
         run_mediate(*options, run);
       });
-  command
-      .add_option("--mediator", options->study.mediator.paths,
-                  "BESD prefix, or text files that make one data set")
-      ->type_name("DATA")
-      ->default_str("")
-      ->required()
-      ->group("Inputs");
+  add_mediator_option(command, options->study);
   const auto add = [&](const char* name, auto& value, const char* help) {
     return command.add_option(name, value, help)->group("Mediation");
   };

@@ -127,14 +127,24 @@ void add_study_options(CLI::App& command, StudyOptions& options) {
   add_source_options(command, options.outcome, "Outcome data");
 }
 
+void add_mediator_option(CLI::App& command, StudyOptions& options) {
+  add_paths(command, "--mediator", options.mediator.paths, "DATA",
+            "BESD prefix, or text files that make one data set")
+      ->required();
+}
+
 CLI::Option* add_min_pairs_option(CLI::App& command, std::size_t& least_pairs) {
   return command.add_option("--min-pairs", least_pairs, "Least number of pairs to pool")
       ->check(number_between(2, 1e9).description(""));
 }
 
-void require_inputs(const StudyOptions& options) {
+void require_panel(const StudyOptions& options) {
   if (options.reference.bfiles.empty() && options.reference.vcfs.empty())
     throw InputError("an LD panel is required: give --bfile or --vcf");
+}
+
+void require_inputs(const StudyOptions& options) {
+  require_panel(options);
   if (options.outcome.paths.empty() && options.outcome_list.empty())
     throw InputError("an outcome is required: give --outcome or --outcome-list");
 }

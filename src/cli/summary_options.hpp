@@ -14,6 +14,10 @@ void add_columns_option(CLI::App& command, std::vector<std::string>& columns);
 // The panel, the exposure, the outcomes, filters, and what makes an instrument.
 void add_study_options(CLI::App& command, StudyOptions& options);
 
+void add_mediator_option(CLI::App& command, StudyOptions& options);
+
+void require_panel(const StudyOptions& options);
+
 // Refuses a study without a panel or an outcome.
 void require_inputs(const StudyOptions& options);
 

@@ -46,23 +46,6 @@ void describe_smut_row(Record& record, const SmutRow& row) {
   record("n_snps_beta", row.test.tested_variants);
 }
 
-// OpenBLAS rounds differently on each number of threads, so it gets one, and ours share the work.
-// Isolation keeps a waiting thread from taking up a second gene.
-void share_threads_with_blas() {
-  openblas_set_num_threads(1);
-  blas::set_parallel_for([](blas::Index count, const std::function<void(blas::Index)>& task) {
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(blas::Index{0}, count, task); });
-  });
-}
-
-std::unique_ptr<DosageStream> open_smut_genotypes(const SmutOptions& options) {
-  if (!options.bfile.empty()) return open_plink_dosages(options.bfile);
-  if (!options.genotypes.empty()) return open_dosage_table(options.genotypes);
-  using enum VcfGenotypes::Field;
-  const std::string& field = options.vcf_field;
-  return open_vcf_dosages(options.vcf, field == "GT" ? gt : field == "DS" ? ds : ds_or_gt);
-}
-
 // Tests mediators against a set, which is prepared once for each group of complete samples.
 class SetTester {
  public:
@@ -189,6 +172,23 @@ void add_smut_fdr(SmutTable& table, std::size_t outcome, Log& log) {
 }
 
 }  // namespace
+
+// OpenBLAS rounds differently on each number of threads, so it gets one, and ours share the work.
+// Isolation keeps a waiting thread from taking up a second gene.
+void share_threads_with_blas() {
+  openblas_set_num_threads(1);
+  blas::set_parallel_for([](blas::Index count, const std::function<void(blas::Index)>& task) {
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(blas::Index{0}, count, task); });
+  });
+}
+
+std::unique_ptr<DosageStream> open_smut_genotypes(const SmutOptions& options) {
+  if (!options.bfile.empty()) return open_plink_dosages(options.bfile);
+  if (!options.genotypes.empty()) return open_dosage_table(options.genotypes);
+  using enum VcfGenotypes::Field;
+  const std::string& field = options.vcf_field;
+  return open_vcf_dosages(options.vcf, field == "GT" ? gt : field == "DS" ? ds : ds_or_gt);
+}
 
 void run_smut(const SmutOptions& options, Run& run) {
   options.validate();
