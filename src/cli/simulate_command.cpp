@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "cli/commands.hpp"
+#include "cli/simulate_commands.hpp"
 #include "io/row.hpp"
 #include "pipeline/simulate_study.hpp"
 
@@ -92,6 +93,9 @@ void add_simulate_command(const CommandParent& parent) {
   command.footer("mediant simulate COMMAND --help gives a command's options and an example.");
   command.require_subcommand(1);
   add_simulate_study({command, parent.command_line});
+  add_simulate_mediation({command, parent.command_line});
+  add_simulate_linkage({command, parent.command_line});
+  add_simulate_smut({command, parent.command_line});
 }
 
 }  // namespace mediant

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "numeric/random.hpp"
@@ -24,6 +25,13 @@ inline bool draw_event(RandomStream& random, double probability) {
 // `value` or its negative, with equal chances.
 inline double with_random_sign(RandomStream& random, double value) {
   return draw_event(random, 0.5) ? value : -value;
+}
+
+// Moves `count` of the items to the front, every sequence being equally likely.
+inline void shuffle_front(RandomStream& random, std::vector<std::uint32_t>& items,
+                          std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i)
+    std::swap(items[i], items[i + draw_index(random, items.size() - i)]);
 }
 
 double draw_exponential(RandomStream& random, double rate);
