@@ -119,7 +119,7 @@ void simulate_mediation(std::span<const simulate::MediationModel> models,
   }
   TableWriter<SimulatedProportion> table(run.open(".simulation.tsv"),
                                          describe_simulated_proportion);
-  run.log.note("{} settings of {} pairs each", models.size(), options.replicates);
+  run.log.note("Settings: {}, with {} pairs each", models.size(), options.replicates);
   Progress progress(run.log, "Settings", models.size());
   std::vector<simulate::PairEstimate> estimates(options.replicates);
   for (const simulate::MediationModel& model : models) {

@@ -171,7 +171,7 @@ void simulate_smut(std::span<const simulate::SmutModel> models,
     run.log.warn("studies of {} people repeat the genotypes of the {} at hand", n, pool[0].size());
   }
 
-  run.log.note("{} settings of {} studies each", models.size(), options.replicates);
+  run.log.note("Settings: {}, with {} studies each", models.size(), options.replicates);
   Progress progress(run.log, "Studies", models.size() * options.replicates);
   for (const auto& group : by_sample) tally_smut_replicates(pool, group.second, options, progress);
   for (const ModelRows& model_rows : rows) table.write_all(model_rows);
