@@ -20,13 +20,16 @@ run_mediant <- function(mediant, ...) {
   if (system2(mediant, shQuote(c(..., "--quiet"))) != 0) stop("mediant failed")
 }
 
+peak_megabytes <- function(prefix) {
+  as.integer(sub(".* with ([0-9]+) MB.*", "\\1", tail(readLines(paste0(prefix, ".log")), 1)))
+}
+
 # The results of one run, with its CPU seconds, wall seconds and peak memory as attributes.
 run_smut <- function(mediant, ..., threads = 1) {
   out <- file.path(tempdir(), "result")
   time <- system.time(run_mediant(mediant, "smut", ..., "--threads", threads, "--out", out))
-  megabytes <- sub(".* with ([0-9]+) MB.*", "\\1", tail(readLines(paste0(out, ".log")), 1))
   structure(read.delim(paste0(out, ".smut.tsv")), cpu = time[[4]] + time[[5]], wall = time[[3]],
-            megabytes = as.numeric(megabytes))
+            megabytes = peak_megabytes(out))
 }
 
 # The arguments that test the case in `folder`.
