@@ -70,11 +70,15 @@ mediant_layer(pipeline mediant_simulate)
 mediant_layer(cli mediant_pipeline CLI11::CLI11)
 
 target_compile_definitions(mediant_cli PRIVATE MEDIANT_VERSION="${PROJECT_VERSION}")
+# Reading a row is many small calls, which -O3 inlines.
+foreach(folder genome mr io pipeline)
+  target_compile_options(mediant_${folder} PRIVATE $<$<CONFIG:Release>:-O3>)
+endforeach()
 # In a unity build GCC takes every .cpp file for a header.
 target_compile_options(mediant_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # CLI11 is slow to compile and its speed does not matter.
 set_target_properties(mediant_cli PROPERTIES UNITY_BUILD ON)
-target_compile_options(mediant_cli PRIVATE -O1)
+target_compile_options(mediant_cli PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 
 add_executable(mediant src/cli/main.cpp)
 target_link_libraries(mediant PRIVATE mediant_cli)

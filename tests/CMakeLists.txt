@@ -6,14 +6,14 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE MEDIANT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(test_support PUBLIC mediant_cli GTest::gmock)
-target_compile_options(test_support PRIVATE -O1)
+target_compile_options(test_support PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
 
 # One test program per folder, mirroring src/.
 foreach(folder numeric genome mr smut io simulate pipeline cli)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(sources)
     add_executable(${folder}_tests ${sources})
-    target_compile_options(${folder}_tests PRIVATE -O1)
+    target_compile_options(${folder}_tests PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
     target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main rapidcheck)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST
                          PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

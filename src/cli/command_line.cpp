@@ -9,8 +9,19 @@
 #include "cli/commands.hpp"
 #include "io/error.hpp"
 
+extern "C" void openblas_set_num_threads(int threads);
+// NOLINTNEXTLINE(readability-identifier-naming): OpenBLAS's name, absent from its serial build
+extern "C" [[gnu::weak]] int blas_thread_shutdown_();
+
 namespace mediant {
 namespace {
+
+// OpenBLAS rounds differently on each number of threads, so it gets one, and ours share the work.
+// Those that it started as it loaded, one for each core, would otherwise spin for a while.
+void stop_blas_threads() {
+  openblas_set_num_threads(1);
+  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+}
 
 int report(std::string_view message, int status) {
   std::fputs(fmt::format("Error: {}\n", printable(message)).c_str(), stderr);
@@ -30,6 +41,7 @@ void add_commands(const CommandParent& root) {
 }  // namespace
 
 int run_command_line(const std::vector<std::string>& arguments) {
+  stop_blas_threads();
   hts_set_log_level(HTS_LOG_OFF);  // its failures are reported in our own words
   const std::string command_line = fmt::format("mediant {}", fmt::join(arguments, " "));
   CLI::App app("How much of a genetic effect on a trait runs through a molecular mediator.",

@@ -1,19 +1,39 @@
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <csignal>
+#include <cstdint>
+#include <cstdlib>
 
 #include "cli/command_line.hpp"
 
-// NOLINTNEXTLINE(readability-identifier-naming): OpenBLAS's name, absent from its serial build
-extern "C" [[gnu::weak]] int blas_thread_shutdown_();
+// Highway 1.0 spends 3 ms timing its clock as it loads, for benchmarks that are not ours. This
+// takes the place of that function.
+namespace hwy::platform {
+std::uint64_t TimerResolution() {  // NOLINT(readability-identifier-naming): Highway's name
+  return 1;
+}
+}  // namespace hwy::platform
+
+namespace {
+
+// Blocks of text and features come and go, and faulting their pages in one by one is a tenth of a
+// short run. So the heap keeps what is freed, and its start is on huge pages.
+void tune_heap() {
+  constexpr int heap_start = 32 << 20;
+  constexpr std::uintptr_t huge_page = 2 << 20;
+  mallopt(M_MMAP_THRESHOLD, heap_start);
+  mallopt(M_TRIM_THRESHOLD, 2 * heap_start);
+  char* volatile block = static_cast<char*>(std::malloc(heap_start - huge_page));
+  const std::uintptr_t to_boundary = -reinterpret_cast<std::uintptr_t>(block) % huge_page;
+  ::madvise(block + to_boundary, heap_start - 2 * huge_page, MADV_HUGEPAGE);
+  std::free(block);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
-  // OpenBLAS starts a thread for each core as it loads. None is used, but each would spin a while.
-  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
-  // Blocks of text and features come and go; handing each back to the kernel costs a tenth of a
-  // run.
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  tune_heap();
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails the write, as a full disk does
   return mediant::run_command_line({argv + 1, argv + argc});
 }

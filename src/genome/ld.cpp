@@ -1,10 +1,14 @@
 #include "genome/ld.hpp"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <cmath>
 
 namespace mediant {
 namespace {
+
+constexpr std::size_t remembered_variants = 1 << 15;
 
 // One variant, in the coding x of popcount.hpp. With its missing calls m filled by the mean, its
 // dosage is x + mean m.
@@ -89,32 +93,52 @@ LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants, d
   return ld;
 }
 
-void prune_sets(const Panel& panel, std::span<const VariantIndex> ranked, double r2_threshold,
-                std::span<SetBits> membership, std::size_t settled) {
-  // In a small panel r^2 can equal the threshold exactly; rounding must not decide then.
-  const double r_threshold = std::sqrt(r2_threshold) * (1 + 1e-12);
+// In a small panel r^2 can equal the threshold exactly; rounding must not decide then.
+Pruner::Pruner(const Panel& panel, double r2_threshold)
+    : panel_(panel),
+      r_threshold_(std::sqrt(r2_threshold) * (1 + 1e-12)),
+      last_linked_(remembered_variants) {}
+
+void Pruner::prune(std::span<const VariantIndex> ranked, std::span<SetBits> membership,
+                   std::size_t settled) const {
   std::vector<Lead> leads;  // in genomic order
-  std::vector<std::uint8_t> homozygotes(panel.sample_mask().size());
+  absl::flat_hash_map<VariantIndex, SetBits> kept;
+  std::vector<std::uint8_t> homozygotes(panel_.sample_mask().size());
+  const auto last_linked = [this](VariantIndex variant) {
+    const std::uint64_t pair =
+        last_linked_[variant % remembered_variants].load(std::memory_order_relaxed);
+    return pair >> 32 == variant + 1 ? static_cast<VariantIndex>(pair) : no_variant;
+  };
   for (std::size_t i = 0; i < ranked.size(); ++i) {
-    if (i + 2 < ranked.size()) panel.prefetch(ranked[i + 2]);
+    if (i + 3 < ranked.size() && last_linked(ranked[i + 3]) == no_variant)
+      panel_.prefetch(ranked[i + 3]);
+    const VariantIndex variant = ranked[i];
     SetBits& sets = membership[i];
+    if (const auto known = kept.find(last_linked(variant)); known != kept.end())
+      sets &= ~known->second;
     if (sets == 0) continue;
-    const Dosage candidate(panel, ranked[i]);
-    popcount::mask_homozygotes(candidate.row, panel.sample_mask(), homozygotes.data());
+
+    const Dosage candidate(panel_, variant);
+    popcount::mask_homozygotes(candidate.row, panel_.sample_mask(), homozygotes.data());
     // The nearest leads are the likeliest to discard it, so the search spreads outwards.
-    const auto place = std::ranges::lower_bound(leads, ranked[i], {}, &Lead::variant);
+    const auto place = std::ranges::lower_bound(leads, variant, {}, &Lead::variant);
     auto left = place;
     auto right = place;
     while (i >= settled && sets != 0 && (left != leads.begin() || right != leads.end())) {
       const bool go_left =
           right == leads.end() ||
-          (left != leads.begin() && ranked[i] - left[-1].variant < right->variant - ranked[i]);
+          (left != leads.begin() && variant - left[-1].variant < right->variant - variant);
       const Lead& lead = go_left ? *--left : *right++;
-      if ((lead.sets & sets) != 0 &&
-          exceeds(panel, candidate, homozygotes, lead.dosage, r_threshold))
-        sets &= ~lead.sets;
+      if ((lead.sets & sets) == 0 ||
+          !exceeds(panel_, candidate, homozygotes, lead.dosage, r_threshold_))
+        continue;
+      sets &= ~lead.sets;
+      last_linked_[variant % remembered_variants].store(
+          std::uint64_t{variant + 1} << 32 | lead.variant, std::memory_order_relaxed);
     }
-    if (sets != 0) leads.insert(place, {ranked[i], sets, candidate});
+    if (sets == 0) continue;
+    leads.insert(place, {variant, sets, candidate});
+    kept.emplace(variant, sets);
   }
 }
 

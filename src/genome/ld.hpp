@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -30,12 +31,25 @@ LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants,
 using SetBits = std::uint64_t;
 inline constexpr std::size_t sets_at_once = 64;
 
-// Greedy pruning of up to 64 overlapping sets of the variants in `ranked`, best first: in each set,
-// keeps the best remaining variant, discards those with r^2 above the threshold to it, and repeats.
-// Clears the bits of those discarded. A pair is looked at once at most, whatever the number of
-// sets.
-// The first `settled` variants are known to be free of each other.
-void prune_sets(const Panel& panel, std::span<const VariantIndex> ranked, double r2_threshold,
-                std::span<SetBits> membership, std::size_t settled = 0);
+// Greedy pruning at one threshold. Any thread may use it.
+class Pruner {
+ public:
+  Pruner(const Panel& panel, double r2_threshold);
+
+  // Prunes up to 64 overlapping sets of the variants in `ranked`, best first: in each set, keeps
+  // the best remaining variant, discards those with r^2 above the threshold to it, and repeats.
+  // Clears the bits of those discarded. A pair is looked at once at most, whatever the number of
+  // sets. The first `settled` variants are known to be free of each other.
+  void prune(std::span<const VariantIndex> ranked, std::span<SetBits> membership,
+             std::size_t settled = 0) const;
+
+ private:
+  const Panel& panel_;
+  double r_threshold_;
+  // For recent variants, the last found to exceed the threshold with each: both numbers in one
+  // word. A locus is pruned many times in much the same way, and this spares most repeats their
+  // genotypes.
+  mutable std::vector<std::atomic<std::uint64_t>> last_linked_;
+};
 
 }  // namespace mediant

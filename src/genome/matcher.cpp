@@ -63,7 +63,8 @@ void Matcher::orient_by_frequency(Match& match, double frequency) const {
   match.swapped = (frequency < 0.5) != (panel_.frequency(match.variant) < 0.5);
 }
 
-Match Matcher::match(const Variant& variant, double frequency, VariantIndex& hint) const {
+[[gnu::flatten]] Match Matcher::match(const Variant& variant, double frequency,
+                                      VariantIndex& hint) const {
   Match match = match_id(variant, hint);
   match.by_id = true;
   if (!match.usable() && variant.locus.known()) {

@@ -50,12 +50,23 @@ VariantRange Panel::around(Locus centre, std::int64_t distance) const {
 }
 
 std::uint64_t Panel::count_calls(VariantIndex variant) const {
-  if (variant + 2 < size()) prefetch(variant + 2);  // neighbours are mostly wanted together
   const popcount::CallCounts calls = popcount::count_calls(row(variant), sample_mask_);
   const std::uint64_t packed = std::uint64_t{1} << 63 | std::uint64_t{calls.missing} << 42 |
                                std::uint64_t{calls.no_copy} << 21 | calls.two_copies;
   counts_[variant].store(packed, std::memory_order_relaxed);
   return packed;
+}
+
+void Panel::count_ahead(std::span<const VariantIndex> variants) const {
+  constexpr std::size_t look_ahead = 4;
+  const auto is_counted = [this](VariantIndex variant) {
+    return counts_[variant].load(std::memory_order_relaxed) != 0;
+  };
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    if (i + look_ahead < variants.size() && !is_counted(variants[i + look_ahead]))
+      prefetch(variants[i + look_ahead]);
+    if (!is_counted(variants[i])) count_calls(variants[i]);
+  }
 }
 
 bool Panel::have_same_calls(VariantIndex a, VariantIndex b) const {

@@ -43,7 +43,8 @@ class Panel {
   [[nodiscard]] const std::uint8_t* row(VariantIndex variant) const { return rows_[variant]; }
 
   // Starts to bring a row into the cache, for a loop that will reach it shortly.
-  void prefetch(VariantIndex variant) const {
+  // Always inlined, because GCC deletes a call to a function that does nothing else.
+  [[gnu::always_inline]] void prefetch(VariantIndex variant) const {
     for (std::size_t at = 0; at < std::min<std::size_t>(sample_mask_.size(), 1024); at += 64)
       __builtin_prefetch(rows_[variant] + at);
   }
@@ -59,6 +60,9 @@ class Panel {
     };
     return {field(0), field(21), field(42)};
   }
+
+  // Does the counting for these variants now, which is faster than one by one.
+  void count_ahead(std::span<const VariantIndex> variants) const;
 
   // Of the effect allele. NaN if no sample is called.
   [[nodiscard]] double frequency(VariantIndex variant) const {

@@ -1,9 +1,9 @@
 #include "io/column_map.hpp"
 
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "io/error.hpp"
 #include "io/table_header.hpp"
@@ -13,8 +13,10 @@ namespace {
 
 std::vector<std::string_view> parts_of(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (const auto part : std::views::split(text, separator))
-    parts.emplace_back(part.begin(), part.end());
+  while (!text.empty()) {
+    parts.push_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
+  }
   return parts;
 }
 
@@ -36,11 +38,13 @@ std::optional<std::size_t> find_spelling(std::span<const std::string> header,
   for (std::string_view spelling : parts_of(spellings, '|')) {
     const bool open_ended = spelling.ends_with('*');
     if (open_ended) spelling.remove_suffix(1);
-    const std::string wanted = fold_name(spelling);
+    spelling = bare_name(spelling);
     for (std::size_t i = 0; i < header.size(); ++i) {
-      if (header[i].size() < wanted.size()) continue;
-      const std::string name = fold_name(header[i]);
-      if (open_ended ? name.starts_with(wanted) : name == wanted) return i;
+      const std::string_view name =
+          bare_name(header[i]).substr(0, open_ended ? spelling.size() : std::string_view::npos);
+      if (name.size() == spelling.size() &&
+          absl::EqualsIgnoreCase({name.data(), name.size()}, {spelling.data(), spelling.size()}))
+        return i;
     }
   }
   return std::nullopt;

@@ -17,6 +17,17 @@ namespace mediant {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+void refuse_replacing(const std::string& input, const std::string& output) {
+  std::error_code absent;
+  if (fs::equivalent(output, input, absent)) {
+    throw InputError("{} is an input and would be overwritten; choose another --out", input);
+  }
+}
+
+}  // namespace
+
 OutputFile::OutputFile(std::string path)
     : path_(std::move(path)), temporary_path_(fmt::format("{}.{}.partial", path_, ::getpid())) {
   const int descriptor =
@@ -71,25 +82,15 @@ OutputFile& OutputFiles::open(const std::string& path) {
     throw InputError("cannot write {}: it is a directory; choose another --out", path);
   }
   OutputFile& file = files_.emplace_back(path);
-  check_inputs_survive();
+  for (const std::string& input : inputs_) refuse_replacing(input, path);
   return file;
 }
 
 void OutputFiles::protect(const std::string& input) {
+  std::error_code absent;
+  if (!fs::exists(input, absent)) return;
   inputs_.push_back(input);
-  check_inputs_survive();
-}
-
-void OutputFiles::check_inputs_survive() const {
-  for (const OutputFile& file : files_) {
-    std::error_code absent;
-    if (!fs::exists(file.path(), absent)) continue;
-    for (const std::string& input : inputs_) {
-      if (fs::equivalent(file.path(), input, absent)) {
-        throw InputError("{} is an input and would be overwritten; choose another --out", input);
-      }
-    }
-  }
+  for (const OutputFile& file : files_) refuse_replacing(input, file.path());
 }
 
 void OutputFiles::commit() {

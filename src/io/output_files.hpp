@@ -61,8 +61,6 @@ class OutputFiles {
   void commit();
 
  private:
-  void check_inputs_survive() const;
-
   std::deque<OutputFile> files_;
   std::vector<std::string> inputs_;
 };

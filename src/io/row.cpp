@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "io/error.hpp"
@@ -25,13 +26,22 @@ bool parse_whole_field(std::string_view field, double& value) {
 [[gnu::always_inline]] inline std::int64_t parse_digits(std::string_view field) {
   if (field.empty() || field.size() > 9) return -1;
   std::int64_t value = 0;
-  bool all_digits = true;
+  if (field.size() >= 8) {  // eight at once, joined into pairs, then fours
+    std::uint64_t digits = 0;
+    std::memcpy(&digits, field.data(), 8);
+    digits ^= 0x3030303030303030;
+    if ((((digits + 0x0606060606060606) | digits) & 0xF0F0F0F0F0F0F0F0) != 0) return -1;
+    digits = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF;
+    value = static_cast<std::uint32_t>(digits * 10000 + (digits >> 32));
+    field.remove_prefix(8);
+  }
   for (const char letter : field) {
     const auto digit = static_cast<unsigned char>(letter - '0');
-    all_digits &= digit < 10;
+    if (digit > 9) return -1;
     value = 10 * value + digit;
   }
-  return all_digits ? value : -1;
+  return value;
 }
 
 // "1,234,567": groups of three digits after the first.

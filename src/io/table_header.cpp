@@ -138,7 +138,7 @@ char find_delimiter(std::string_view text) {
 }
 
 std::string fold_name(std::string_view name) {
-  name.remove_prefix(std::min(name.size(), name.find_first_not_of("# ")));
+  name = bare_name(name);
   return absl::AsciiStrToLower({name.data(), name.size()});
 }
 

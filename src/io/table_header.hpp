@@ -20,7 +20,13 @@ TableHeader find_header(std::string_view text);
 // The delimiter of a table without a header, from its first lines.
 char find_delimiter(std::string_view text);
 
-// A column name as it is compared: in lower case, without a leading '#'.
+// A column name without a leading '#'.
+inline std::string_view bare_name(std::string_view name) {
+  while (name.starts_with('#') || name.starts_with(' ')) name.remove_prefix(1);
+  return name;
+}
+
+// That in lower case, as names are compared.
 std::string fold_name(std::string_view name);
 
 }  // namespace mediant

@@ -28,7 +28,8 @@ TextFile::TextFile(std::string path)
 std::size_t TextFile::append_bytes(std::string& text) {
   const std::size_t start = text.size();
   text.resize(start + block_bytes);
-  const ssize_t count = bgzf_read(file_.get(), text.data() + start, block_bytes);
+  const auto read_bytes = file_->is_compressed != 0 ? bgzf_read : bgzf_raw_read;  // one copy fewer
+  const ssize_t count = read_bytes(file_.get(), text.data() + start, block_bytes);
   const bool cut_between_blocks = file_->no_eof_block != 0;
   if (count < 0 || cut_between_blocks) {
     throw InputError(

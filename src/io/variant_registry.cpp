@@ -55,7 +55,8 @@ std::vector<VariantRegistry::Entry> VariantRegistry::add(const Batch& batch) {
     Tally& tally = tallies_[number];
     tally.always_turned &= static_cast<int>(detail.turned);
     if (detail.frequency >= 0 && detail.frequency <= 1) {
-      const auto units = static_cast<std::uint64_t>(detail.frequency * frequency_unit);
+      const auto units = static_cast<std::uint64_t>(double{detail.frequency} *
+                                                    static_cast<double>(frequency_unit));
       tally.frequency_sum += detail.turned ? frequency_unit - units : units;
       ++tally.frequency_rows;
     }

@@ -21,13 +21,12 @@ Rows order_of_preference(const DirectDesign& all, Rows pool) {
   };
   std::vector<Key> keys;
   for (const std::uint32_t row : pool) keys.push_back({!all.for_exposure[row], 0, 0, row});
-  std::vector<std::pair<double, std::size_t>> ascending(pool.size());
   for (const Column& mediator : std::span(all.columns).subspan(1)) {
-    for (std::size_t i = 0; i < pool.size(); ++i) ascending[i] = {mediator[pool[i]].z(), i};
-    std::sort(ascending.begin(), ascending.end());
-    for (std::int64_t rank = 0; const auto& [z, i] : ascending) {
+    std::vector<std::pair<double, std::uint32_t>> by_z(pool.size());
+    for (std::uint32_t i = 0; i < pool.size(); ++i) by_z[i] = {mediator[pool[i]].z(), i};
+    for (std::int64_t rank = 0; const std::uint32_t i : ordered_by(by_z)) {
       keys[i].rank_sum -= rank++;
-      keys[i].largest_z = std::min(keys[i].largest_z, -z);
+      keys[i].largest_z = std::min(keys[i].largest_z, -by_z[i].first);
     }
   }
   std::sort(keys.begin(), keys.end());
@@ -75,15 +74,21 @@ bool DirectInstruments::is_comparable(VariantIndex variant) const {
 // The median over the exposure's variants that could serve against the outcome.
 double DirectInstruments::unreported_se() {
   if (!std::isnan(unreported_se_)) return unreported_se_;
-  const Variants reported = exposure_.effects->significant(exposure_.window, 0);
-  const Column y = outcome_.effects->at(reported);
+  // Judging a variant means reading its genotypes, so those judged already come first, and no more
+  // are judged than the median needs.
+  Variants others;
+  std::ranges::set_difference(exposure_.effects->significant(exposure_.window, 0), strong_.variants,
+                              std::back_inserter(others));
+  const Column y = outcome_.effects->at(others);
   std::vector<double> errors;
-  for (const Effect& effect : exposure_.effects->at(reported)) errors.push_back(effect.se);
-  // Judging a variant means reading its genotypes, so no more are judged than the median needs.
-  return unreported_se_ = median_where(errors, [&](std::size_t row) {
-           return y[row].known() && rules_.panel_fault(reported[row]) == Drop::none &&
-                  rules_.frequencies_agree(reported[row],
-                                           {exposure_.frequency, outcome_.frequency});
+  for (const Column& column : {strong_.effects, exposure_.effects->at(others)}) {
+    for (const Effect& effect : column) errors.push_back(effect.se);
+  }
+  return unreported_se_ = median_where(errors, [&](std::size_t i) {
+           if (i < strong_.variants.size()) return true;
+           const std::size_t row = i - strong_.variants.size();
+           return y[row].known() && rules_.panel_fault(others[row]) == Drop::none &&
+                  rules_.frequencies_agree(others[row], {exposure_.frequency, outcome_.frequency});
          });
 }
 
@@ -106,22 +111,25 @@ Rows DirectInstruments::pool(DirectDesign& all) const {
     return std::all_of(all.columns.begin() + 1, all.columns.end(),
                        [&](const Column& mediator) { return test(mediator[row]); });
   };
-  auto next_strong = strong_.variants.begin();
-  Rows strong;
+  Rows strong;  // the row of each member of S
   Rows pool;
   for (std::uint32_t row = 0; row < all.instruments.size(); ++row) {
     const auto acts_on_mediator_first = [&](Effect m) {
       return rules_.passes_steiger(m, all.outcome[row]);
     };
-    if (next_strong != strong_.variants.end() && *next_strong == all.instruments[row]) {
-      ++next_strong;
-      if (every_mediator(row, [](Effect m) { return m.known(); })) strong.push_back(row);
+    if (strong.size() < strong_.variants.size() &&
+        strong_.variants[strong.size()] == all.instruments[row]) {
+      strong.push_back(row);
     } else if (every_mediator(row, acts_on_mediator_first) && is_comparable(all.instruments[row]) &&
                (x[row].known() || exposure_.unreported_is_null)) {
       pool.push_back(row);
     }
   }
-  for (const std::uint32_t row : rules_.prune(all.instruments, strongest_first(x, strong))) {
+  strong = pick(strong, strong_.ranked);
+  std::erase_if(strong, [&](std::uint32_t row) {
+    return !every_mediator(row, [](Effect m) { return m.known(); });
+  });
+  for (const std::uint32_t row : rules_.prune(all.instruments, strong)) {
     if (every_mediator(row, [&](Effect m) { return rules_.passes_steiger(x[row], m); })) {
       all.for_exposure[row] = true;
       pool.push_back(row);

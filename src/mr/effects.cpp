@@ -4,6 +4,16 @@
 
 namespace mediant::mr {
 
+Effects::Effects(std::vector<Association> reported) : reported_(std::move(reported)) {
+  if (reported_.empty()) return;
+  const VariantIndex first = reported_[0].variant;
+  const std::size_t span = reported_.back().variant - first + 1;
+  if (span > 4 * reported_.size()) return;
+  places_.resize(span, no_variant);
+  for (VariantIndex place = 0; place < reported_.size(); ++place)
+    places_[reported_[place].variant - first] = place;
+}
+
 Column Effects::at(std::span<const VariantIndex> variants) const {
   Column column(variants.size());
   auto next = reported_.begin();
@@ -11,20 +21,28 @@ Column Effects::at(std::span<const VariantIndex> variants) const {
     const VariantIndex variant = variants[i];
     if (!cells_.empty()) {
       column[i] = {cells_[variant].beta, cells_[variant].se};
-      continue;
+    } else if (!places_.empty()) {
+      const VariantIndex offset = variant - reported_[0].variant;  // huge if it comes before
+      if (offset >= places_.size() || places_[offset] == no_variant) continue;
+      column[i] = {reported_[places_[offset]].beta, reported_[places_[offset]].se};
+    } else {
+      next =
+          gallop(next, reported_.end(), [=](const Association& a) { return a.variant < variant; });
+      if (next == reported_.end() || next->variant != variant) continue;
+      column[i] = {next->beta, next->se};
+      ++next;
     }
-    next = gallop(next, reported_.end(), [=](const Association& a) { return a.variant < variant; });
-    if (next == reported_.end() || next->variant != variant) continue;
-    column[i] = {next->beta, next->se};
-    ++next;
   }
   return column;
 }
 
 Variants Effects::significant(VariantRange range, double least_z) const {
-  Variants found;
+  Variants found(cells_.empty() ? reported_.size() : range.end - range.begin);
+  std::size_t count = 0;
+  // Without a branch, which the processor could not predict.
   const auto consider = [&](VariantIndex variant, double beta, double se) {
-    if (std::abs(beta) >= least_z * se) found.push_back(variant);
+    found[count] = variant;
+    count += static_cast<std::size_t>(std::abs(beta) >= least_z * se);
   };
   for (const auto& [variant, beta, se] : reported_) {
     if (range.contains(variant)) consider(variant, beta, se);
@@ -32,7 +50,7 @@ Variants Effects::significant(VariantRange range, double least_z) const {
   for (VariantIndex variant = range.begin; !cells_.empty() && variant < range.end; ++variant) {
     consider(variant, cells_[variant].beta, cells_[variant].se);
   }
-  return found;
+  return {found.begin(), found.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
 }  // namespace mediant::mr

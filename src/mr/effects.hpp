@@ -35,7 +35,7 @@ struct [[gnu::packed]] TraitCell {
 class Effects {
  public:
   // A feature's reported effects, sorted by panel variant.
-  explicit Effects(std::vector<Association> reported) : reported_(std::move(reported)) {}
+  explicit Effects(std::vector<Association> reported);
   // A cell for every panel variant, which the caller keeps alive.
   explicit Effects(std::span<const TraitCell> cells) : cells_(cells) {}
 
@@ -46,6 +46,8 @@ class Effects {
 
  private:
   std::vector<Association> reported_;
+  // Where `reported_` is dense, the place in it of each variant from its first on, or `no_variant`.
+  std::vector<VariantIndex> places_;
   std::span<const TraitCell> cells_;
 };
 

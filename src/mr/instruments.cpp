@@ -2,21 +2,33 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <utility>
 
 namespace mediant::mr {
 
-Rows strongest_first(const Column& effects, Rows rows) {
-  std::vector<std::pair<double, std::uint32_t>> keys;
-  keys.reserve(rows.size());
-  for (const std::uint32_t row : rows) keys.emplace_back(-effects[row].z(), row);
-  std::sort(keys.begin(), keys.end());
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = keys[i].second;
+Rows ordered_by(std::vector<std::pair<double, std::uint32_t>> keyed_rows) {
+  boost::sort::pdqsort_branchless(
+      keyed_rows.begin(), keyed_rows.end(), [](const auto& a, const auto& b) {
+        return (static_cast<int>(a.first < b.first) | (static_cast<int>(a.first == b.first) &
+                                                       static_cast<int>(a.second < b.second))) != 0;
+      });
+  Rows rows(keyed_rows.size());
+  std::ranges::transform(keyed_rows, rows.begin(), [](const auto& keyed) { return keyed.second; });
   return rows;
 }
 
+Rows strongest_first(const Column& effects, const Rows& rows) {
+  std::vector<std::pair<double, std::uint32_t>> keyed(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) keyed[i] = {-effects[rows[i]].z(), rows[i]};
+  return ordered_by(std::move(keyed));
+}
+
 InstrumentRules::InstrumentRules(const Panel& panel, const InstrumentOptions& options)
-    : panel_(panel), options_(options), least_z_(two_sided_quantile({std::log(options.p)})) {}
+    : panel_(panel),
+      options_(options),
+      least_z_(two_sided_quantile({std::log(options.p)})),
+      pruner_(panel, options.r2) {}
 
 Drop InstrumentRules::panel_fault(VariantIndex variant) const {
   if (!panel_.is_polymorphic(variant)) return Drop::monomorphic;
@@ -44,6 +56,7 @@ bool InstrumentRules::passes_steiger(Effect upstream, Effect downstream) const {
 
 Variants InstrumentRules::candidates(const Phenotype& phenotype) const {
   Variants variants = phenotype.effects->significant(phenotype.window, least_z_);
+  panel_.count_ahead(variants);
   std::erase_if(variants,
                 [this](VariantIndex variant) { return panel_fault(variant) != Drop::none; });
   return variants;
@@ -59,7 +72,7 @@ std::vector<Rows> InstrumentRules::prune(const Variants& variants, const Rows& r
       for (const std::uint32_t row : sets[set]) by_row[row] |= SetBits{1} << (set - first);
     }
     std::vector<SetBits> by_rank = pick(by_row, ranked);
-    prune_sets(panel_, ranked_variants, options_.r2, by_rank, settled);
+    pruner_.prune(ranked_variants, by_rank, settled);
     for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
       for (SetBits bits = by_rank[rank]; bits != 0; bits &= bits - 1) {
         kept[first + std::countr_zero(bits)].push_back(ranked[rank]);

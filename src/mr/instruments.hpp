@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "genome/drop_reason.hpp"
@@ -31,8 +32,10 @@ std::vector<Value> pick(const std::vector<Value>& values, std::span<const std::u
   return picked;
 }
 
-// `rows` from the largest |z| to the smallest. Ties go to the lower row.
-Rows strongest_first(const Column& effects, Rows rows);
+// The rows from the least key to the greatest, and from the largest |z| to the smallest. Ties go to
+// the lower row.
+Rows ordered_by(std::vector<std::pair<double, std::uint32_t>> keyed_rows);
+Rows strongest_first(const Column& effects, const Rows& rows);
 
 // The rules for instruments, applied with one panel.
 class InstrumentRules {
@@ -69,6 +72,7 @@ class InstrumentRules {
   const Panel& panel_;
   InstrumentOptions options_;
   double least_z_;
+  Pruner pruner_;
 };
 
 }  // namespace mediant::mr

@@ -31,9 +31,20 @@ class SharedLd {
 
 }  // namespace
 
+Candidates Candidates::subset(const Rows& rows) const {
+  Rows renumbered(variants.size(), no_variant);
+  for (std::uint32_t i = 0; i < rows.size(); ++i) renumbered[rows[i]] = i;
+  Candidates part{pick(variants, rows), pick(effects, rows), pick(renumbered, ranked)};
+  std::erase(part.ranked, no_variant);
+  return part;
+}
+
 Candidates find_candidates(const InstrumentRules& rules, const Phenotype& exposure) {
   Candidates candidates{rules.candidates(exposure)};
   candidates.effects = exposure.effects->at(candidates.variants);
+  Rows all(candidates.variants.size());
+  std::iota(all.begin(), all.end(), 0);
+  candidates.ranked = strongest_first(candidates.effects, all);
   return candidates;
 }
 
@@ -62,10 +73,8 @@ std::vector<Link> estimate_links(const InstrumentRules& rules, const Phenotype& 
       }
     }
   }
-  Rows all(variants.size());
-  std::iota(all.begin(), all.end(), 0);
   apply_steiger(SteigerStage::before_pruning);
-  sets = rules.prune(variants, strongest_first(x, std::move(all)), sets);
+  sets = rules.prune(variants, candidates.ranked, sets);
   apply_steiger(SteigerStage::after_pruning);
 
   const SharedLd ld(rules, variants, sets, options.least_instruments);

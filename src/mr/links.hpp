@@ -12,10 +12,9 @@ namespace mediant::mr {
 struct Candidates {
   Variants variants;
   Column effects;
+  Rows ranked;  // strongest first
 
-  [[nodiscard]] Candidates subset(const Rows& rows) const {
-    return {pick(variants, rows), pick(effects, rows)};
-  }
+  [[nodiscard]] Candidates subset(const Rows& rows) const;
 };
 
 Candidates find_candidates(const InstrumentRules& rules, const Phenotype& exposure);

@@ -48,9 +48,9 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
 
   const Locus centre = label_.exposure->locus;
   for (const std::size_t candidate : candidates_) {
-    readings_.push_back(
-        study.mediators->read(candidate, study.instrument_distance(), study.rules.least_z()));
-    mr::Phenotype& mediator = triple_.candidates.emplace_back(readings_.back().phenotype);
+    mr::Phenotype& mediator =
+        triple_.candidates.emplace_back(study.mediators->phenotype(candidate));
+    mediator.window = study.mediators->window(candidate, study.instrument_distance());
     // A mediator in cis shares the exposure's window. One further away brings its own.
     const Locus locus = study.mediators->features[candidate].locus;
     if (centre.known() && centre.within(base_pairs(study.options.mediator_window_kb), locus))
@@ -80,8 +80,10 @@ mr::Link LeadPair::total_without_top_variant() const {
 
 void LeadPair::account_for(const MediationRow& row) const {
   for (const std::size_t index : row.result.selected) {
-    const std::size_t candidate = row.result.tested[index].candidate;
-    study_.mediator_ledger->add(candidates_[candidate], readings_[candidate]);
+    const std::size_t mediator = candidates_[row.result.tested[index].candidate];
+    study_.mediator_ledger->add(
+        mediator,
+        study_.mediators->read(mediator, study_.instrument_distance(), study_.rules.least_z()));
   }
 }
 

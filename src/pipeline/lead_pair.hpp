@@ -40,7 +40,6 @@ class LeadPair {
   const Study& study_;
   const MediatorCorrelations& correlations_;
   std::vector<std::size_t> candidates_;
-  std::vector<FeatureReading> readings_;  // of those
   mr::Triple triple_;
   PairLabel label_;
 };

@@ -49,8 +49,7 @@ void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_
   const std::scoped_lock lock(mutex_);
   if (!seen_[feature]) unusable_ += reading.unusable;
   seen_[feature] = true;
-  // A mediator is read in the window of each exposure that selects it, in no fixed order.
-  leads_[feature] = std::min(leads_[feature], reading.lead);
+  leads_[feature] = reading.lead;
 }
 
 Loss Ledger::own_loss(VariantIndex own, bool conflicts) const {

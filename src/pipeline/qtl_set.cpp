@@ -165,6 +165,11 @@ Locus QtlSet::locus(VariantIndex own_variant) const {
                                : panel_.variants().locus(variant);
 }
 
+VariantRange QtlSet::window(std::size_t feature, std::int64_t distance) const {
+  return located && distance >= 0 ? panel_.around(features[feature].locus, distance)
+                                  : VariantRange{0, panel_.size()};
+}
+
 FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z) const {
   const Locus centre = features[feature].locus;
   const bool in_cis = located && distance >= 0;
@@ -184,7 +189,7 @@ FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double l
     }
   }
   harmonise(std::move(associations), reading);
-  if (in_cis) reading.phenotype.window = panel_.around(centre, distance);
+  reading.phenotype.window = window(feature, distance);
   return reading;
 }
 

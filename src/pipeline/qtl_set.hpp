@@ -30,7 +30,8 @@ class QtlSet : public DataSet {
   [[nodiscard]] Drop fate(VariantIndex variant) const override { return fates_[variant]; }
   void release() const override { source_->release(); }
 
-  // With a window of `distance` base pairs on each side, or the whole genome if that is negative.
+  // A window has `distance` base pairs on each side, or is the whole genome if that is negative.
+  [[nodiscard]] VariantRange window(std::size_t feature, std::int64_t distance) const;
   [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance,
                                     double least_z) const;
 

@@ -10,8 +10,6 @@
 #include "smut/fdr.hpp"
 #include "smut/mediation.hpp"
 
-extern "C" void openblas_set_num_threads(int threads);
-
 namespace mediant {
 namespace {
 
@@ -173,10 +171,8 @@ void add_smut_fdr(SmutTable& table, std::size_t outcome, Log& log) {
 
 }  // namespace
 
-// OpenBLAS rounds differently on each number of threads, so it gets one, and ours share the work.
 // Isolation keeps a waiting thread from taking up a second gene.
 void share_threads_with_blas() {
-  openblas_set_num_threads(1);
   blas::set_parallel_for([](blas::Index count, const std::function<void(blas::Index)>& task) {
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(blas::Index{0}, count, task); });
   });

@@ -20,7 +20,7 @@ struct ListedOutcome {
 // A path is taken from the working directory, or else from the list's own folder.
 std::string listed_path(const std::string& list, std::string_view entry) {
   namespace fs = std::filesystem;
-  const std::string path(entry);
+  std::string path(entry);
   std::error_code absent;
   if (fs::exists(path, absent) || fs::exists(path + ".besd", absent)) return path;
   return fs::path(list).parent_path() / path;

@@ -55,7 +55,7 @@ std::vector<double> joint_qtl_effects(const mr::InstrumentRules& rules,
 
 Variants prune_in_order(const Panel& panel, const Variants& variants, double r2) {
   std::vector<SetBits> kept(variants.size(), 1);
-  prune_sets(panel, variants, r2, kept);
+  Pruner(panel, r2).prune(variants, kept);
   Variants pruned;
   for (std::size_t i = 0; i < variants.size(); ++i) {
     if (kept[i] != 0) pruned.push_back(variants[i]);

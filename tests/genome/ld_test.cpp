@@ -88,7 +88,10 @@ TEST(Ld, EverySimdTargetPrunesEachSetAsTheNaiveTwinDoes) {
     std::vector<SetBits> before(ranked.size());
     for (SetBits& bits : before) bits = random() | 1;
     std::vector<SetBits> after = before;
-    prune_sets(panel, ranked, 0.05, after);
+    const Pruner pruner(panel, 0.05);
+    std::vector<SetBits> earlier(variants.size(), 1);
+    pruner.prune(variants, earlier);  // what it remembers of this must not change the next result
+    pruner.prune(ranked, after);
     for (const int set : {0, 63}) {
       Variants members;
       Variants kept;
