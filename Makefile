@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 CONFIGURE = cmake -S . -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_MESSAGE_LOG_LEVEL=WARNING $(CMAKE_FLAGS)
 JOBS := $(shell nproc)
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo test sanitize lint format clean
 
 all: build/build.ninja
 	cmake --build build -j $(JOBS) --target mediant
@@ -19,6 +19,11 @@ demo: all
 test: build/build.ninja
 	cmake --build build -j $(JOBS)
 	ctest --test-dir build -j $(JOBS) --output-on-failure
+
+sanitize: build/build.ninja
+	$(CONFIGURE) -B build/sanitize -DMEDIANT_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS=-Og
+	cmake --build build/sanitize -j $(JOBS)
+	ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure
 
 lint:
 	scripts/install-packages build lint
