@@ -7,7 +7,8 @@ IdIndex::IdIndex(const VariantTable& variants)
   constexpr VariantIndex look_ahead = 8;  // hides the cache misses of a genome-wide table
   first_.reserve(variants.size());
   for (VariantIndex i = 0; i < variants.size(); ++i) {
-    if (i + look_ahead < variants.size()) first_.prefetch(i + look_ahead);
+    if (variants.size() > 1'000'000 && i + look_ahead < variants.size())
+      first_.prefetch(i + look_ahead);
     if (variants[i].id.empty() || variants[i].id == ".") {
       repeated_[i] = true;
       continue;

@@ -29,7 +29,9 @@ class IdIndex {
 
     [[nodiscard]] std::string_view id(VariantIndex index) const { return (*variants)[index].id; }
     static std::string_view id(std::string_view text) { return text; }
-    std::size_t operator()(auto key) const { return absl::Hash<std::string_view>()(id(key)); }
+    std::size_t operator()(auto key) const {
+      return absl::Hash<absl::string_view>()({id(key).data(), id(key).size()});
+    }
     bool operator()(auto a, auto b) const { return id(a) == id(b); }
   };
 

@@ -103,7 +103,7 @@ void Pruner::prune(std::span<const VariantIndex> ranked, std::span<SetBits> memb
                    std::size_t settled) const {
   std::vector<Lead> leads;  // in genomic order
   absl::flat_hash_map<VariantIndex, SetBits> kept;
-  std::vector<std::uint8_t> homozygotes(panel_.sample_mask().size());
+  popcount::MaskBytes homozygotes(panel_.sample_mask().size());
   const auto last_linked = [this](VariantIndex variant) {
     const std::uint64_t pair =
         last_linked_[variant % remembered_variants].load(std::memory_order_relaxed);

@@ -89,7 +89,7 @@ class Panel {
   std::vector<PackedGenotypes> parts_;
   std::vector<const std::uint8_t*> rows_;
   std::size_t samples_;
-  std::vector<std::uint8_t> sample_mask_;
+  popcount::MaskBytes sample_mask_;
   mutable std::vector<std::atomic<std::uint64_t>> counts_;  // 21 bits each, and a "known" bit
 };
 

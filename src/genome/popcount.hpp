@@ -1,8 +1,10 @@
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 // Sums over samples, taken straight from rows of PLINK's two-bit calls with the widest SIMD that
 // the processor has.
@@ -15,6 +17,9 @@ namespace mediant::popcount {
 inline constexpr std::size_t mask_step = 64;  // bytes in the widest vector used
 
 using Mask = std::span<const std::uint8_t>;
+// Aligned, so that no vector straddles two cache lines.
+using MaskBytes =
+    std::vector<std::uint8_t, boost::alignment::aligned_allocator<std::uint8_t, mask_step>>;
 
 struct CallCounts {
   std::uint32_t two_copies = 0;

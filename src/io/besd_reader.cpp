@@ -40,6 +40,20 @@ constexpr std::size_t stored_width(Stored type) {
   return type == Stored::uint64 ? 8 : 4;
 }
 
+template <class T>
+T load_at(const std::uint8_t* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
+std::uint64_t load_index(const std::uint8_t* bytes, Stored type) {
+  if (type == Stored::uint32) return load_at<std::uint32_t>(bytes);
+  if (type == Stored::uint64) return load_at<std::uint64_t>(bytes);
+  const auto value = load_at<float>(bytes);
+  return value >= 0 && value < 0x1p60F ? static_cast<std::uint64_t>(value) : std::uint64_t{1} << 60;
+}
+
 std::string besd_prefix(const std::string& path) {
   for (const std::string_view extension : {".besd", ".esi", ".epi"}) {
     if (path.ends_with(extension)) return path.substr(0, path.size() - extension.size());
@@ -86,18 +100,22 @@ class BesdSource : public QtlSource {
     const std::size_t betas = (variant_.dense ? variant_.header_bytes : values_at_) + 4 * first;
     std::vector<Association> associations(count);
     auto next = associations.begin();
+    // In locals, which the compiler knows that the loop's stores cannot change.
+    const std::uint8_t* const bytes = file_.bytes.get();
+    const BesdVariant layout = variant_;
+    const std::size_t rows = rows_at_ + 4 * first;
+    const VariantIndex listed = variants.size();
     for (std::size_t i = 0; i < count; ++i) {
-      const auto se = load<float>(betas + 4 * (count + i));
+      const auto se = load_at<float>(bytes + betas + 4 * (count + i));
       if (se == -9) continue;  // SMR's mark for no association
-      const std::uint64_t row =
-          variant_.dense ? i : load_index(rows_at_ + 4 * (first + i), variant_.rows);
-      if (row >= variants.size()) {
+      const std::uint64_t row = layout.dense ? i : load_index(bytes + rows + 4 * i, layout.rows);
+      if (row >= listed) {
         throw InputError(
             "{}: expected one of the {} variants of its .esi for {}, found number {}; "
             "the files do not belong together",
             path, variants.size(), features[feature].id, row + 1);
       }
-      *next++ = {static_cast<VariantIndex>(row), load<float>(betas + 4 * i), se};
+      *next++ = {static_cast<VariantIndex>(row), load_at<float>(bytes + betas + 4 * i), se};
     }
     associations.erase(next, associations.end());
     if (variant_.dense) associations.shrink_to_fit();
@@ -109,17 +127,7 @@ class BesdSource : public QtlSource {
  private:
   template <class T>
   [[nodiscard]] T load(std::size_t offset) const {
-    T value;
-    std::memcpy(&value, file_.bytes.get() + offset, sizeof value);
-    return value;
-  }
-
-  [[nodiscard]] std::uint64_t load_index(std::size_t offset, Stored type) const {
-    if (type == Stored::uint32) return load<std::uint32_t>(offset);
-    if (type == Stored::uint64) return load<std::uint64_t>(offset);
-    const auto value = load<float>(offset);
-    return value >= 0 && value < 0x1p60F ? static_cast<std::uint64_t>(value)
-                                         : std::uint64_t{1} << 60;
+    return load_at<T>(file_.bytes.get() + offset);
   }
 
   void read_esi(const std::string& esi) {
@@ -163,12 +171,13 @@ class BesdSource : public QtlSource {
     offsets_.resize(2 * features.size() + 1);
     rows_at_ = offsets_at + width * offsets_.size();
     const std::uint64_t values =
-        std::min(load_index(variant_.header_bytes, variant_.count), std::uint64_t{1} << 60);
+        std::min(load_index(file_.bytes.get() + variant_.header_bytes, variant_.count),
+                 std::uint64_t{1} << 60);
     expect_size(rows_at_ + 8 * values);
     values_at_ = rows_at_ + 4 * values;
 
     for (std::size_t i = 0; i < offsets_.size(); ++i)
-      offsets_[i] = load_index(offsets_at + width * i, variant_.offsets);
+      offsets_[i] = load_index(file_.bytes.get() + offsets_at + width * i, variant_.offsets);
     bool sound = offsets_[0] == 0 && offsets_.back() == values && std::ranges::is_sorted(offsets_);
     for (std::size_t i = 0; i + 2 < offsets_.size(); i += 2) {
       sound = sound && offsets_[i + 1] - offsets_[i] == offsets_[i + 2] - offsets_[i + 1];

@@ -111,8 +111,9 @@ void SummaryTable::check_columns(const DataSource& source) const {
   }
   bool alleles_known = columns_.has(Role::effect_allele) || variants_ != nullptr;
   table_.peek_rows([&](const Row& row) {
-    alleles_known =
-        alleles_known || !describe_variant(row, columns_, nullptr).variant.effect_allele.empty();
+    DescribedVariant described;
+    describe_variant(row, columns_, nullptr, described);
+    alleles_known = alleles_known || !described.variant.effect_allele.empty();
   });
   if (!alleles_known) {
     refuse("neither its columns nor its variant IDs give alleles",
@@ -168,6 +169,7 @@ void SummaryTable::read_feature(const Row& row, SummaryRecord& record) const {
   if (record.feature.empty()) row.fail(columns_[Role::feature], "the name of a feature");
   if (columns_.has(Role::feature_name)) record.feature_name = row[columns_[Role::feature_name]];
   const Locus variant = record.variant.locus;
+  record.feature_locus = {};
   if (columns_.has(Role::feature_chromosome) && columns_.has(Role::feature_position)) {
     record.feature_locus = {parse_chromosome(row[columns_[Role::feature_chromosome]]),
                             row.position(columns_[Role::feature_position])};
@@ -192,8 +194,8 @@ void SummaryTable::parse_vcf(const Row& row, SummaryRecord& record, Emit emit) c
   }
 }
 
-void SummaryTable::parse(const Row& row, Emit emit) const {
-  SummaryRecord record{describe_variant(row, columns_, variants_)};
+void SummaryTable::parse(const Row& row, SummaryRecord& record, Emit emit) const {
+  describe_variant(row, columns_, variants_, record);
   if (zero_based_) {
     record.variant.locus.position += 1;
     record.rival_locus = {};

@@ -43,11 +43,14 @@ class SummaryTable {
   // As TableReader::for_each_batch, with take(record, batch).
   template <class Batch, class Take, class Commit>
   void for_each_batch(Take take, Commit commit) {
-    table_.for_each_batch<Batch>(
-        [&](const Row& row, Batch& batch) {
-          parse(row, [&](const SummaryRecord& record) { take(record, batch); });
+    // One record serves a whole block, since clearing a fresh one costs as much as reading a
+    // number.
+    using Block = std::pair<Batch, SummaryRecord>;
+    table_.for_each_batch<Block>(
+        [&](const Row& row, Block& block) {
+          parse(row, block.second, [&](const SummaryRecord& record) { take(record, block.first); });
         },
-        commit);
+        [&](Block& block) { commit(block.first); });
   }
 
  private:
@@ -56,7 +59,7 @@ class SummaryTable {
   void check_columns(const DataSource& source) const;
   void find_traits(const DataSource& source);
   [[nodiscard]] bool first_rows_have_n() const;
-  void parse(const Row& row, Emit emit) const;
+  void parse(const Row& row, SummaryRecord& record, Emit emit) const;
   void parse_vcf(const Row& row, SummaryRecord& record, Emit emit) const;
   void read_feature(const Row& row, SummaryRecord& record) const;
   [[nodiscard]] Drop row_fault(const Row& row) const;

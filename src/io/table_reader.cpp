@@ -37,7 +37,8 @@ void TableReader::read_first_lines() {
     const std::size_t last_comment = block.text.rfind("\n##");
     const std::string_view below =
         std::string_view(block.text).substr(last_comment == std::string::npos ? 0 : last_comment);
-    lines += count_line_feeds(below) + static_cast<std::size_t>(std::ranges::count(below, '\r'));
+    const std::size_t feeds = count_line_feeds(below);
+    lines += feeds > 0 ? feeds : static_cast<std::size_t>(std::ranges::count(below, '\r'));
   }
   if (first_lines_.empty()) throw InputError("{}: the file is empty", path());
 }

@@ -68,7 +68,7 @@ void Record::put_integer(std::int64_t value) {
 
 void Record::put(const NumberList& list) {
   if (list.values.empty()) return put(missing);
-  for (const double value : list.values) {
+  for (const float value : list.values) {
     put(value);
     text_ += ',';
   }

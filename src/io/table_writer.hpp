@@ -20,7 +20,7 @@ struct Precise {
 
 // Several numbers in one cell, separated by commas.
 struct NumberList {
-  std::vector<double> values;
+  std::vector<float> values;
 };
 
 // The number that a reader of a table gets back.

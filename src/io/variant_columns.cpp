@@ -42,29 +42,30 @@ void complete_from_id(DescribedVariant& described, bool with_alleles) {
 
 }  // namespace
 
-DescribedVariant describe_variant(const Row& row, const ColumnMap& columns,
-                                  const VariantFile* file) {
-  DescribedVariant described;
+void describe_variant(const Row& row, const ColumnMap& columns, const VariantFile* file,
+                      DescribedVariant& described) {
   Variant& variant = described.variant;
-  const std::string_view ids = text_in(row, columns, Role::id);
-  variant.id = {ids.begin(), std::ranges::find(ids, ',')};  // FinnGen lists every rsID
-  described.key = text_in(row, columns, Role::key);
-  if (described.key.empty()) described.key = variant.id;
+  std::string_view id = text_in(row, columns, Role::id);
+  id = id.substr(0, id.find(','));  // FinnGen lists every rsID
+  const std::string_view key = text_in(row, columns, Role::key);
+  variant.id = id;
+  variant.locus = described.rival_locus = {};
+  described.key = key.empty() ? id : key;
+  described.frequency = missing;
   if (columns.has(Role::chromosome) && columns.has(Role::position)) {
     variant.locus = {parse_chromosome(row[columns[Role::chromosome]]),
                      row.position(columns[Role::position])};
   }
   read_alleles(row, columns, variant);
-  if (columns.has(Role::frequency) && variant.effect_allele.find(',') == std::string_view::npos) {
+  if (columns.has(Role::frequency) && !columns.has(Role::format)) {
     described.frequency = row.number(columns[Role::frequency]);
     if (described.frequency < 0 || described.frequency > 1) {
       row.fail(columns[Role::frequency], "a frequency from 0 to 1, or NA,");
     }
   }
   if (file != nullptr) file->complete(described);
-  complete_from_id(described, columns.layout().alleles_in_id);
+  if (!described.key.starts_with("rs")) complete_from_id(described, columns.layout().alleles_in_id);
   if (variant.id.empty()) variant.id = described.key;
-  return described;
 }
 
 VariantFile::Contents VariantFile::read(const std::string& path) {
@@ -78,7 +79,8 @@ VariantFile::Contents VariantFile::read(const std::string& path) {
   Contents all;
   table.for_each_batch<Contents>(
       [&](const Row& row, Contents& batch) {
-        DescribedVariant described = describe_variant(row, columns, nullptr);
+        DescribedVariant described;
+        describe_variant(row, columns, nullptr, described);
         batch.ids.push_back({.id = std::exchange(described.variant.id, described.key)});
         batch.by_key.push_back(described.variant);
         batch.frequencies.push_back(static_cast<float>(described.frequency));

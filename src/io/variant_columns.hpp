@@ -44,7 +44,8 @@ class VariantFile {
 };
 
 // Reads the variant from a row's columns, then from `file`, which may be null, then from its ID.
-DescribedVariant describe_variant(const Row& row, const ColumnMap& columns,
-                                  const VariantFile* file);
+// Sets every member of `described`, which can therefore serve row after row.
+void describe_variant(const Row& row, const ColumnMap& columns, const VariantFile* file,
+                      DescribedVariant& described);
 
 }  // namespace mediant

@@ -48,9 +48,9 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
 
   const Locus centre = label_.exposure->locus;
   for (const std::size_t candidate : candidates_) {
-    mr::Phenotype& mediator =
-        triple_.candidates.emplace_back(study.mediators->phenotype(candidate));
-    mediator.window = study.mediators->window(candidate, study.instrument_distance());
+    readings_.push_back(
+        study.mediators->read(candidate, study.instrument_distance(), study.rules.least_z()));
+    mr::Phenotype& mediator = triple_.candidates.emplace_back(readings_.back().phenotype);
     // A mediator in cis shares the exposure's window. One further away brings its own.
     const Locus locus = study.mediators->features[candidate].locus;
     if (centre.known() && centre.within(base_pairs(study.options.mediator_window_kb), locus))
@@ -78,12 +78,12 @@ mr::Link LeadPair::total_without_top_variant() const {
                             {&triple_.outcome, 1}, {mr::SteigerStage::before_pruning, 1, true})[0];
 }
 
-void LeadPair::account_for(const MediationRow& row) const {
+void LeadPair::account_for(const MediationRow& row) {
   for (const std::size_t index : row.result.selected) {
-    const std::size_t mediator = candidates_[row.result.tested[index].candidate];
-    study_.mediator_ledger->add(
-        mediator,
-        study_.mediators->read(mediator, study_.instrument_distance(), study_.rules.least_z()));
+    const std::size_t candidate = row.result.tested[index].candidate;
+    study_.mediators->keep_candidates(candidates_[candidate], study_.instrument_distance(),
+                                      readings_[candidate]);
+    study_.mediator_ledger->add(candidates_[candidate], readings_[candidate]);
   }
 }
 

@@ -34,12 +34,13 @@ class LeadPair {
   [[nodiscard]] mr::Link total_without_top_variant() const;
 
   // Enters the instrument candidates of the mediators that `row` selects in their ledger.
-  void account_for(const MediationRow& row) const;
+  void account_for(const MediationRow& row);
 
  private:
   const Study& study_;
   const MediatorCorrelations& correlations_;
   std::vector<std::size_t> candidates_;
+  std::vector<FeatureReading> readings_;  // of those
   mr::Triple triple_;
   PairLabel label_;
 };

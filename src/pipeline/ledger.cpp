@@ -39,7 +39,8 @@ Ledger::Ledger(const QtlSet& set, const mr::InstrumentRules& rules)
       seen_(set.features.size()) {}
 
 void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_mediators) {
-  for (const VariantIndex own : reading.candidates) {
+  for (const Association& row : reading.significant) {
+    const VariantIndex own = row.variant;
     const auto marks =
         static_cast<std::uint8_t>(candidate | (meets_mediators ? needed_by_mediators : 0) |
                                   (rows_conflict(set_, reading, own) ? in_conflict : 0));
@@ -49,7 +50,7 @@ void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_
   const std::scoped_lock lock(mutex_);
   if (!seen_[feature]) unusable_ += reading.unusable;
   seen_[feature] = true;
-  leads_[feature] = reading.lead;
+  leads_[feature] = reading.lead();
 }
 
 Loss Ledger::own_loss(VariantIndex own, bool conflicts) const {
@@ -72,12 +73,12 @@ Drop Ledger::loss_in(const DataSet& other, VariantIndex own) const {
 
 Drop Ledger::lead_loss(const FeatureReading& reading, const DataSet& set,
                        const mr::Phenotype& target) const {
-  if (reading.lead == no_variant) return Drop::none;
-  Drop loss = own_loss(reading.lead, rows_conflict(set_, reading, reading.lead)).reason;
-  if (loss == Drop::none) loss = loss_in(set, reading.lead);
+  const VariantIndex lead = reading.lead();
+  if (lead == no_variant) return Drop::none;
+  Drop loss = own_loss(lead, rows_conflict(set_, reading, lead)).reason;
+  if (loss == Drop::none) loss = loss_in(set, lead);
   if (loss != Drop::none) return loss;
-  return target.effects->at({&set_.match(reading.lead).variant, 1})[0].known() ? Drop::none
-                                                                               : Drop::absent;
+  return target.effects->at({&set_.match(lead).variant, 1})[0].known() ? Drop::none : Drop::absent;
 }
 
 std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {

@@ -71,7 +71,7 @@ void run_mediate(const MediateOptions& options, Run& run) {
   ordered_map(
       leads.size(),
       [&](std::size_t lead) {
-        const LeadPair pair(study, correlations, leads[lead].first);
+        LeadPair pair(study, correlations, leads[lead].first);
         MediationRow row = pair.analyse(leads[lead].second, mediation);
         pair.account_for(row);
         auto variations = options.sensitivity ? analyse_sensitivity(pair, row, mediation)

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t examples_shown = 3;
 constexpr double least_shared = 0.05;  // of the smaller side; chance matches stay below 0.01
 
-std::string show_variant(const Variant& v) {
+[[gnu::cold]] std::string show_variant(const Variant& v) {
   const std::string place =
       v.locus.known() ? fmt::format("{}:{} ", v.locus.chromosome, v.locus.position) : "";
   return fmt::format("{:.40} ({}{:.20}/{:.20})", v.id.empty() ? "no ID" : v.id, place,
@@ -37,12 +37,11 @@ Variants frequency_sample(const Panel& panel, std::span<const float> frequencies
 
 }  // namespace
 
-void Overlap::add(const Panel& panel, const Variant& variant, double frequency,
-                  const Match& match) {
+void Overlap::add(const Panel& panel, const Variant& variant, double frequency, Match match) {
   const VariantTable& known = panel.variants();
   const Locus locus = variant.locus;
   if (examples_.size() < examples_shown) examples_.push_back(show_variant(variant));
-  highest_frequency_ = std::max(highest_frequency_, frequency);
+  has_major_ |= frequency > 0.5;
   if (match.variant == no_variant) {
     in_range_ += static_cast<std::size_t>(
         !locus.known() || (locus >= known.locus(0) && locus <= known.locus(known.size() - 1)));
@@ -70,7 +69,7 @@ void Overlap::operator+=(const Overlap& other) {
   other_alleles_ += other.other_alleles_;
   placed_ += other.placed_;
   moved_ += other.moved_;
-  highest_frequency_ = std::max(highest_frequency_, other.highest_frequency_);
+  has_major_ |= other.has_major_;
   if (examples_.empty()) examples_ = other.examples_;
   if (moved_example_.empty()) moved_example_ = other.moved_example_;
 }
@@ -122,8 +121,7 @@ void Overlap::require_like_frequencies(const std::string& path, const Reference&
   const auto minor = [](double f) { return std::min(f, 1 - f); };
   const double differing = share_differing(std::identity(), std::identity());
   // A column of minor allele frequencies disagrees only where the effect allele is the major one.
-  const bool is_minor =
-      highest_frequency_ <= 0.5 && differing > 2 * share_differing(minor, minor) + 0.05;
+  const bool is_minor = !has_major_ && differing > 2 * share_differing(minor, minor) + 0.05;
   if (sample.size() < 20 || (differing <= 0.5 && !is_minor)) return;
 
   const bool is_flipped =

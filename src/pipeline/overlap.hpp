@@ -12,7 +12,7 @@ namespace mediant {
 // How a data set's variants met the panel.
 class Overlap {
  public:
-  void add(const Panel& panel, const Variant& variant, double frequency, const Match& match);
+  void add(const Panel& panel, const Variant& variant, double frequency, Match match);
   void operator+=(const Overlap& other);
 
   // Whether most variants that share an ID with the panel lie elsewhere in it. Matches by position
@@ -36,7 +36,7 @@ class Overlap {
   std::size_t other_alleles_ = 0;
   std::size_t placed_ = 0;  // matched by ID, and with a position to compare
   std::size_t moved_ = 0;
-  double highest_frequency_ = 0;
+  bool has_major_ = false;  // some frequency is above one half
   std::vector<std::string> examples_;
   std::string moved_example_;
 };

@@ -133,64 +133,58 @@ void QtlSet::choose_features(const DataSource& options, const NameList& chosen,
   }
 }
 
-void QtlSet::harmonise(std::vector<Association> associations, FeatureReading& reading) const {
+FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z) const {
+  std::vector<Association> associations = source_->read(source_features_[feature]);
+  FeatureReading reading;
+  reading.significant.reserve(associations.size() / 2);
   auto kept = associations.begin();
+  const Match* const matches = matches_.data();
+  const Standardiser standardiser = standardiser_;
   for (Association association : associations) {
-    const Match& match = matches_[association.variant];
-    const Drop fault = standardiser_.apply(association);
-    if (fault != Drop::none) ++reading.unusable[fault];
-    if (fault != Drop::none || !match.usable()) continue;
-    *kept++ = {match.variant, match.swapped ? -association.beta : association.beta, association.se};
+    if (const Drop fault = standardiser.apply(association); fault != Drop::none) {
+      ++reading.unusable[fault];
+      continue;
+    }
+    if (std::abs(association.beta) >= least_z * association.se)
+      reading.significant.push_back(association);
+    const Match match = matches[association.variant];
+    if (match.usable())
+      *kept++ = {match.variant, match.swapped ? -association.beta : association.beta,
+                 association.se};
   }
   associations.erase(kept, associations.end());
   for (const Association& row : resolve_repeats(associations)) {
     reading.conflicting.push_back(row.variant);
     ++reading.unusable[Drop::conflicting_rows];
   }
-  reading.phenotype = {std::make_shared<mr::Effects>(std::move(associations)),
-                       frequencies_,
-                       {0, panel_.size()},
+  const VariantRange window = located && distance >= 0
+                                  ? panel_.around(features[feature].locus, distance)
+                                  : VariantRange{0, panel_.size()};
+  reading.phenotype = {std::make_shared<mr::Effects>(std::move(associations)), frequencies_, window,
                        located};
+  return reading;
 }
 
 mr::Phenotype QtlSet::phenotype(std::size_t feature) const {
-  FeatureReading reading;
-  harmonise(source_->read(source_features_[feature]), reading);
-  return reading.phenotype;
+  return read(feature, -1, missing).phenotype;
 }
 
-Locus QtlSet::locus(VariantIndex own_variant) const {
-  const VariantIndex variant = matches_[own_variant].variant;
-  return variant == no_variant ? source_->variants.locus(own_variant)
-                               : panel_.variants().locus(variant);
-}
-
-VariantRange QtlSet::window(std::size_t feature, std::int64_t distance) const {
-  return located && distance >= 0 ? panel_.around(features[feature].locus, distance)
-                                  : VariantRange{0, panel_.size()};
-}
-
-FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z) const {
-  const Locus centre = features[feature].locus;
-  const bool in_cis = located && distance >= 0;
-  std::vector<Association> associations = source_->read(source_features_[feature]);
-  FeatureReading reading;
-  double lead_z = 0;
-  for (const auto& [own, beta, se] : associations) {
-    if (!(std::abs(beta) >= least_z * se && se > 0) || !std::isfinite(beta)) continue;
-    const Locus place = locus(own);
-    if (in_cis && place.known() && !place.within(distance, centre)) continue;
-    reading.candidates.push_back(own);
-    const double z = std::abs(double{beta}) / se;
-    if (reading.lead == no_variant || z > lead_z ||
-        (z == lead_z && own_variants().precedes(own, reading.lead))) {
-      lead_z = z;
-      reading.lead = own;
-    }
-  }
-  harmonise(std::move(associations), reading);
-  reading.phenotype.window = window(feature, distance);
-  return reading;
+void QtlSet::keep_candidates(std::size_t feature, std::int64_t distance,
+                             FeatureReading& reading) const {
+  std::vector<Association>& rows = reading.significant;
+  std::erase_if(rows, [&](const Association& row) {
+    const Match& match = matches_[row.variant];
+    if (match.variant != no_variant) return !reading.phenotype.window.contains(match.variant);
+    const Locus place = own_variants().locus(row.variant);
+    return located && distance >= 0 && place.known() &&
+           !place.within(distance, features[feature].locus);
+  });
+  const auto lead =
+      std::ranges::min_element(rows, [this](const Association& a, const Association& b) {
+        const double excess = std::abs(double{a.beta}) * b.se - std::abs(double{b.beta}) * a.se;
+        return excess > 0 || (excess == 0 && own_variants().precedes(a.variant, b.variant));
+      });
+  if (lead != rows.end()) std::iter_swap(rows.begin(), lead);
 }
 
 }  // namespace mediant

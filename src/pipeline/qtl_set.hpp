@@ -12,11 +12,15 @@ namespace mediant {
 // One feature, with what the account of lost variants needs to know of it.
 struct FeatureReading {
   mr::Phenotype phenotype;
-  // The source's own variants that are significant and in the window, whatever became of them.
-  std::vector<VariantIndex> candidates;
-  VariantIndex lead = no_variant;  // the strongest of those
-  Variants conflicting;            // panel variants whose rows disagree
+  // The significant rows, by the source's own variants, whatever became of them.
+  std::vector<Association> significant;
+  Variants conflicting;  // panel variants whose rows disagree
   DropCounts unusable;
+
+  // After QtlSet::keep_candidates.
+  [[nodiscard]] VariantIndex lead() const {
+    return significant.empty() ? no_variant : significant[0].variant;
+  }
 };
 
 // A QtlSource harmonised to the panel, a feature at a time.
@@ -31,21 +35,20 @@ class QtlSet : public DataSet {
   void release() const override { source_->release(); }
 
   // A window has `distance` base pairs on each side, or is the whole genome if that is negative.
-  [[nodiscard]] VariantRange window(std::size_t feature, std::int64_t distance) const;
   [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance,
                                     double least_z) const;
 
+  // Of a reading's significant rows, keeps those in the window, and puts the strongest first.
+  void keep_candidates(std::size_t feature, std::int64_t distance, FeatureReading& reading) const;
+
   [[nodiscard]] const VariantTable& own_variants() const { return source_->variants; }
   [[nodiscard]] const Match& match(VariantIndex own_variant) const { return matches_[own_variant]; }
-  // Where the panel has it, or else where the source says.
-  [[nodiscard]] Locus locus(VariantIndex own_variant) const;
 
  private:
   std::vector<Match> match_variants(const LoadContext& context);
   void choose_features(const DataSource& options, const NameList& chosen,
                        const LoadContext& context);
   [[nodiscard]] double frequency_of(VariantIndex own_variant) const;
-  void harmonise(std::vector<Association> associations, FeatureReading& reading) const;
 
   const Panel& panel_;
   std::unique_ptr<QtlSource> source_;

@@ -20,8 +20,8 @@ struct ScaleEvidence {
 
 ScaleEvidence sample_errors(const QtlSource& source,
                             absl::FunctionRef<double(VariantIndex)> frequency_of) {
-  constexpr std::size_t enough = 6000;
-  constexpr std::size_t most_per_feature = 600;
+  constexpr std::size_t enough = 3000;
+  constexpr std::size_t most_per_feature = 500;
   ScaleEvidence evidence;
   std::vector<double> rare;
   std::vector<double> common;

@@ -20,10 +20,9 @@ class Standardiser {
     if (!std::isfinite(association.beta) || !std::isfinite(association.se))
       return Drop::missing_effect;
     if (association.se <= 0) return Drop::invalid_se;
-    if (se_ > 0) {
-      association.beta = static_cast<float>(se_ * association.beta / association.se);
-      association.se = static_cast<float>(se_);
-    }
+    if (se_ == 0) return Drop::none;
+    association.beta = static_cast<float>(se_ * association.beta / association.se);
+    association.se = static_cast<float>(se_);
     return std::isfinite(association.beta) ? Drop::none : Drop::invalid_se;
   }
 

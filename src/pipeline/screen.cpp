@@ -123,7 +123,7 @@ PairLabel label_pair(const Study& study, const Pair& pair, const FeatureReading&
           &set.features[pair.outcome],
           set.name,
           set.category,
-          exposure.lead == no_variant ? "" : study.exposures->own_variants()[exposure.lead].id,
+          exposure.lead() == no_variant ? "" : study.exposures->own_variants()[exposure.lead()].id,
           study.exposure_ledger->lead_loss(exposure, set, outcome)};
 }
 

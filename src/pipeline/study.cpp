@@ -194,7 +194,9 @@ std::int64_t Study::instrument_distance() const {
 }
 
 FeatureReading Study::read_exposure(std::size_t exposure) const {
-  return exposures->read(exposure, instrument_distance(), rules.least_z());
+  FeatureReading reading = exposures->read(exposure, instrument_distance(), rules.least_z());
+  exposures->keep_candidates(exposure, instrument_distance(), reading);
+  return reading;
 }
 
 void Study::release() const {

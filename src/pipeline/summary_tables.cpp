@@ -141,7 +141,8 @@ void describe_mediator(Record& record, const MediatorRow& row) {
 void describe_instrument(Record& record, const InstrumentRow& row) {
   const auto listed = [&row](double mr::Effect::*member) {
     NumberList list;
-    for (const mr::Effect& effect : row.mediator_effects) list.values.push_back(effect.*member);
+    for (const mr::Effect& effect : row.mediator_effects)
+      list.values.push_back(static_cast<float>(effect.*member));
     return list;
   };
   describe_pair(record, row.label);
@@ -151,11 +152,12 @@ void describe_instrument(Record& record, const InstrumentRow& row) {
   record("effect_allele", row.variant.effect_allele);
   record("other_allele", row.variant.other_allele);
   record("role", row.for_exposure ? "exposure" : "mediator");
-  record("beta_exposure", row.exposure.beta);
-  record("se_exposure", row.exposure.se);
+  // Effects are stored in single precision, which is also quicker to print.
+  record("beta_exposure", static_cast<float>(row.exposure.beta));
+  record("se_exposure", static_cast<float>(row.exposure.se));
   record("exposure_reported", row.reported);
-  record("beta_outcome", row.outcome.beta);
-  record("se_outcome", row.outcome.se);
+  record("beta_outcome", static_cast<float>(row.outcome.beta));
+  record("se_outcome", static_cast<float>(row.outcome.se));
   record("mediator", row.mediators);
   record("beta_mediator", listed(&mr::Effect::beta));
   record("se_mediator", listed(&mr::Effect::se));

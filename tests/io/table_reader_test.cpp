@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "io/error.hpp"
+#include "numeric/random.hpp"
 #include "support/workspace.hpp"
 
 namespace mediant::testing {
@@ -94,6 +95,20 @@ TEST(TableReader, MissingIsNeverZeroAndCountsMayBeGrouped) {
       });
 }
 
+TEST(TableReader, NumbersAreReadAsStrtodReadsThem) {
+  const Workspace workspace;
+  RandomStream random(1);
+  std::string text = "value whole\n";
+  for (int i = 0; i < 20'000; ++i) {
+    text += fmt::format("{:.{}f} {}\n", random.normal() / (1 + i % 1000), i % 19,
+                        random() >> (32 + i % 32));
+  }
+  TableReader(write_file("t", text)).for_each_row([](const Row& row) {
+    ASSERT_EQ(row.number(0), std::stod(std::string(row[0]))) << row[0];
+    ASSERT_EQ(row.count(1), std::stod(std::string(row[1]))) << row[1];
+  });
+}
+
 TEST(TableReader, FaultsNameTheLineAndTheCause) {
   const Workspace workspace;
   const auto reading = [](std::string_view text) {
@@ -104,6 +119,7 @@ TEST(TableReader, FaultsNameTheLineAndTheCause) {
   EXPECT_THAT(reading("id,value\na,1,5\nb,2,5\n"), refused_with("decimal commas"));
   EXPECT_THAT(reading("id value\na 1\nb 2x\n"), refused_with("column 'value', found '2x'"));
   EXPECT_THAT(reading("id,value\na,1\nc,1\n\"b,2\n"), refused_with("line 4: a quoted field"));
+  EXPECT_THAT(reading("id value\na 1\nb 0.1234:678\n"), refused_with("found '0.1234:678'"));
   EXPECT_THAT(reading("id size\na 1\n"), refused_with("no column 'value' among id, size"));
   EXPECT_THAT(reading("id value value\na 1 2\n"), refused_with("two columns"));
   EXPECT_THAT(reading({"\xFF\xFEi\0d\0", 6}), refused_with("UTF-16"));
