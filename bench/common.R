@@ -1,16 +1,6 @@
 # What the benchmarks of summary statistics share.
 
-# Reads --name value pairs from the command line over these defaults. NA marks a required one.
-read_options <- function(defaults) {
-  words <- commandArgs(trailingOnly = TRUE)
-  given <- as.list(words[c(FALSE, TRUE)][seq_len(length(words) / 2)])
-  names(given) <- sub("^--", "", words[c(TRUE, FALSE)][seq_along(given)])
-  options <- utils::modifyList(defaults, given)
-  if (length(options) > length(defaults) || anyNA(options)) {
-    stop("options: ", paste0("--", names(defaults), collapse = " "), call. = FALSE)
-  }
-  options
-}
+source("validation/common.R")
 
 # The wall and CPU seconds and peak megabytes of a whole process: the median of `runs` runs.
 measure <- function(command, runs = 1) {

@@ -1,13 +1,11 @@
 # Reading and harmonising a GWAS, beside data.table::fread merely reading it.
 #
-#   Rscript bench/readers.R [--rows 10000000] [--layout-rows 1000000] [--jobs fread,layouts]
+#   Rscript bench/readers.R [--rows 10000000] [--layout_rows 1000000] [--jobs fread,layouts]
 #
 # mediant's time is that of a whole `mediant mr` on one exposure: it also reads a panel with as many
 # variants as the GWAS has rows. fread's is the call alone, in a fresh R. Needs gzip and bgzip.
 source("bench/common.R")
-options <- read_options(list(
-  mediant = "build/mediant", rows = "1e7", "layout-rows" = "1e6", jobs = "fread,layouts"
-))
+options <- read_options(rows = 1e7, layout_rows = 1e6, jobs = "fread,layouts")
 mediant <- normalizePath(options$mediant)
 setwd(tempdir())
 set.seed(1)
@@ -24,16 +22,16 @@ make_study <- function(count) {
   d$pos <- as.integer(stats::ave(sample(500L, count, TRUE), d$chr, FUN = cumsum))
   d$beta <- signif(d$z * d$se, 5)
   d$p <- signif(2 * pnorm(-abs(d$z)), 4)
-  write_table(list(d$chr, d$id, 0L, d$pos, d$ea, d$oa), "panel.bim", count)
+  write_columns(list(d$chr, d$id, 0L, d$pos, d$ea, d$oa), "panel.bim", count)
   writeLines(paste("F", 1:12, "0 0 0 -9"), "panel.fam")
   calls <- as.raw(sample(c(0x2e, 0xb8, 0xe3, 0x8b), 3 * count, TRUE))
   writeBin(c(as.raw(c(0x6c, 0x1b, 1)), calls), "panel.bed")
-  write_table(with(d[1:50], list(rsid = id, ea = ea, oa = oa, z = 9, n = n, feature = "probe",
+  write_columns(with(d[1:50], list(rsid = id, ea = ea, oa = oa, z = 9, n = n, feature = "probe",
     feature_chromosome = 1, feature_position = 100)), "probe.txt", 50)
   d
 }
 
-write_table <- function(columns, path, count, sep = "\t", quote = FALSE) {
+write_columns <- function(columns, path, count, sep = "\t", quote = FALSE) {
   data.table::fwrite(lapply(columns, rep_len, count), path, sep = sep, quote = quote,
                      col.names = !is.null(names(columns)), scipen = 5)
 }
@@ -103,8 +101,8 @@ fread_seconds <- function(path, threads) {
 }
 
 against_fread <- function() {
-  d <- make_study(as.numeric(options$rows))
-  write_table(eval(layouts$ma, d), "gwas.ma", nrow(d))
+  d <- make_study(options$rows)
+  write_columns(eval(layouts$ma, d), "gwas.ma", nrow(d))
   rm(d)
   gc()
   system("gzip -k gwas.ma && bgzip -c gwas.ma > bgzip.ma.gz")
@@ -119,15 +117,16 @@ against_fread <- function() {
 }
 
 each_layout <- function() {
-  d <- make_study(as.numeric(options$`layout-rows`))
+  d <- make_study(options$layout_rows)
   d$key <- paste(d$chr, d$pos, d$oa, d$ea, sep = ":")
   d$tss <- d$pos %/% 1000000L * 1000000L + 1L
   d$gene <- paste0("ENSG", d$chr, "x", d$tss)
   genes <- d[!duplicated(d$gene)]
-  write_table(list(feature = genes$gene, chr = genes$chr, pos = genes$tss), "genes", nrow(genes))
+  write_columns(list(feature = genes$gene, chr = genes$chr, pos = genes$tss), "genes", nrow(genes))
   rows <- lapply(names(layouts), function(layout) {
     is_godmc <- layout == "godmc"
-    write_table(eval(layouts[[layout]], d), "data", nrow(d), if (is_godmc) "," else "\t", is_godmc)
+    write_columns(eval(layouts[[layout]], d), "data", nrow(d), if (is_godmc) "," else "\t",
+                  is_godmc)
     is_qtl <- "gene" %in% all.vars(layouts[[layout]])
     own <- ours("data", 1, paste("--outcome-n 300000", if (is_qtl) "--outcome-features genes"))
     data.frame(layout, file_mb = file.size("data") / 2^20, cpu_s = own[["cpu"]])

@@ -1,7 +1,6 @@
 #!/usr/bin/env Rscript
 # CPU time and peak memory of `simulate mediation`, `linkage` and `smut`, on one thread.
 # Usage: OPENBLAS_NUM_THREADS=1 Rscript bench/simulations.R [--mediant PATH]
-# nolint start: object_usage_linter. It cannot see into a sourced file.
 source("validation/smut_common.R")
 options <- read_options()
 out <- file.path(tempdir(), "result")
@@ -29,4 +28,3 @@ for (type in c("binary", "count", "survival")) {
                     "--scenario", "dense", "--methods", method, "--replicates", replicates)
   }
 }
-# nolint end

@@ -1,7 +1,6 @@
 #!/usr/bin/env Rscript
 # Time and peak memory of one test: from each genotype format, and at 50,000 samples.
 # Usage: OPENBLAS_NUM_THREADS=1 Rscript bench/smut_scale.R [--mediant PATH] [--bcftools PATH]
-# nolint start: object_usage_linter. It cannot see into a sourced file.
 source("validation/smut_common.R")
 options <- read_options(bcftools = "bcftools")
 set.seed(1)
@@ -56,4 +55,3 @@ for (type in outcome_types) {
   write_table(cbind(locus$samples, outcome), path("samples.tsv"))
   report(locus, type, formats[[1]], 1)
 }
-# nolint end

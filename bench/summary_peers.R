@@ -7,9 +7,7 @@
 # one is made. Its DNAm-transcript screen takes a quarter of an hour, so it gets every --every-th
 # probe, and its time for all is extrapolated; mediant always does all.
 source("bench/common.R")
-options <- read_options(list(
-  smrivw = NA, study = NA, mediant = "build/mediant", jobs = "main,designs", every = "10"
-))
+options <- read_options(smrivw = "smrivw", study = "study", jobs = "main,designs", every = 10)
 mediant <- normalizePath(options$mediant)
 smrivw <- normalizePath(options$smrivw)
 scratch <- tempdir()
@@ -61,14 +59,14 @@ main_jobs <- function() {
     theirs(paste("--beqtl-cis --smr-wind 500 --beqtl-summary mqtl --beqtl-summary eqtl",
                  "--extract-exposure-probe", list_file(chosen)))
   }
-  every <- as.integer(options$every)
+  every <- options$every
   part <- cis(probes[seq(1, length(probes), every)])
   all_cis <- replace(part, "cpu", part[["cpu"]] + (every - 1) * (part - cis(probes[1]))[["cpu"]])
   own <- ours("mr --exposure mqtl --outcome eqtl")
   rows <- c(rows, list(row("DNAm-transcript screen, smrivw's part only", part, own, NA),
                        row("DNAm-transcript screen", all_cis, own, 300)))
 
-  whole <- ours("mediate --exposure mqtl --mediator eqtl --outcome trait1.ma trait2.ma trait3.ma", 2) +
+  whole <- ours("mediate --exposure mqtl --mediator eqtl --outcome trait[123].ma", 2) +
     ours("mr --exposure mqtl --outcome eqtl", 2) * c(1, 1, 0)
   pairs <- read_tsv("ours.mediation.tsv")
   leads <- list_file(pairs$exposure[pairs$outcome == "trait1"])
@@ -86,9 +84,9 @@ main_jobs <- function() {
 }
 
 # How many of smrivw's estimates mediant gives to a thousandth of their standard error.
-agreement <- function(key, own_key, estimate = "b_ivw", table = "ours.mr.tsv", own = "beta") {
+agreement <- function(key, own_key, estimate = "b_ivw", table = "mr", own = "beta") {
   peer <- read_tsv("theirs.msmr")
-  found <- read_tsv(table)
+  found <- read_tsv(paste0("ours.", table, ".tsv"))
   found <- found[match(peer[[key]], found[[own_key]]), ]
   gap <- abs(found[[own]] - peer[[estimate]]) / peer[[sub("^b", "se", estimate)]]
   sprintf("%d of %d", sum(gap < 1e-3, na.rm = TRUE), nrow(peer))
@@ -138,7 +136,7 @@ design_jobs <- function() {
               "--gwas-summary trait1.ma"),
         paste("mediate --exposure mqtl_filled --mediator matched --outcome trait1.ma --p-total 1",
               "--clump-kb 0 --p-mediator 1 --pairs", pairs),
-        function() agreement("Expo_ID", "exposure", "b_direct", "ours.mediation.tsv", "beta_direct"))
+        function() agreement("Expo_ID", "exposure", "b_direct", "mediation", "beta_direct"))
   )
 }
 

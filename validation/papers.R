@@ -2,7 +2,6 @@
 # Sadler's Figure 2 and Zhong's Figures 1 to 4 as tables and plots, for docs/papers.md.
 # Usage: Rscript validation/papers.R [--mediant PATH] [--out DIR] [--threads N] [--effort X]
 # --effort multiplies every number of replicates.
-# nolint start: object_usage_linter. It cannot see into a sourced file.
 source("validation/smut_common.R")
 options <- read_options(out = "build/papers", threads = 1L, effort = 1, seed = 1L)
 dir.create(options$out, showWarnings = FALSE, recursive = TRUE)
@@ -71,4 +70,3 @@ zhong("zhong_robustness", 300, "survival", mixture_share = c(0, 0.1), hidden_the
 
 source("validation/papers_plots.R")
 draw_papers(options$out)
-# nolint end

@@ -4,7 +4,6 @@
 # since the package inverts an n x n matrix in each of up to 100 iterations.
 # Usage: Rscript validation/papers_package.R --library DIR [--replicates N] [--mediant PATH]
 #   --library  an R library that has SMUT
-# nolint start: object_usage_linter. It cannot see into a sourced file.
 source("validation/smut_common.R")
 options <- read_options(library = "", replicates = 40L)
 .libPaths(c(options$library, .libPaths()))
@@ -22,4 +21,3 @@ p_values <- replicate(options$replicates, {
 })
 cat("Rejected at 5%, of", options$replicates, "\n")
 print(rowSums(p_values < 0.05))
-# nolint end

@@ -1,7 +1,6 @@
 #!/usr/bin/env Rscript
 # Type-I error of the theta test when the variants act on the outcome directly.
 # Usage: Rscript validation/smut_type1.R [--effects paper|normal] [--replicates 2000] [--seed 1]
-# nolint start: object_usage_linter. It cannot see into a sourced file.
 source("validation/smut_common.R")
 options <- read_options(replicates = 2000, seed = 1, effects = "paper")
 set.seed(options$seed)
@@ -43,4 +42,3 @@ for (setting in settings) {
     cat("\n")
   }
 }
-# nolint end
