@@ -11,11 +11,11 @@ options <- read_options(smrivw = "smrivw", study = "study", jobs = "main,designs
 mediant <- normalizePath(options$mediant)
 smrivw <- normalizePath(options$smrivw)
 scratch <- tempdir()
-file.symlink(list.files(normalizePath(options$study), full.names = TRUE), scratch)
+invisible(file.symlink(list.files(normalizePath(options$study), full.names = TRUE), scratch))
 setwd(scratch)
 
-ours <- function(arguments, threads = 1) {
-  measure(paste(mediant, arguments, "--bfile panel --out ours --threads", threads), runs = 9)
+ours <- function(arguments, threads = 1, runs = 9) {
+  measure(paste(mediant, arguments, "--bfile panel --out ours --threads", threads), runs)
 }
 theirs <- function(arguments) {
   measure(paste(
@@ -107,15 +107,43 @@ match_genes_to_probes <- function() {
   list_file(c("exposure outcome mediator", paste(ids, ids, ids)))
 }
 
+# For smrivw's mediation in trans: the eQTLs as dense BESD, with noise where there is no effect, and
+# its two lists.
+write_dense_eqtl <- function() {
+  genes <- data.table::fread("genes.tsv")
+  variants <- utils::read.table("eqtl.esi")$V2
+  features <- utils::read.table("eqtl.epi")$V2
+  file.copy(c("eqtl.esi", "eqtl.epi"), c("dense.esi", "dense.epi"))
+  besd <- file("dense.besd", "wb")
+  writeBin(c(5L, -9L, length(variants), length(features), rep(-9L, 12)), besd)
+  set.seed(1)
+  for (own in split(genes, by = "feature")[features]) {
+    cells <- cbind(stats::rnorm(length(variants), 0, min(own$se)), min(own$se))
+    cells[match(own$variant, variants), ] <- cbind(own$beta, own$se)
+    writeBin(c(cells), besd, size = 4)
+  }
+  close(besd)
+  paste("--core-mediators", list_file(features),
+        "--mediator-qtls", list_file(unique(genes$variant[abs(genes$beta / genes$se) > 4.89])))
+}
+
 design_jobs <- function() {
-  # Variants in perfect LD tie, and the two programs break ties differently; one of each is kept.
   gwas <- read_tsv("trait1.ma")
   untied <- list_file(gwas$SNP[!duplicated(signif(abs(gwas$b), 6))])
   pairs <- match_genes_to_probes()
-  job <- function(name, peer, own, agree) {
-    peer <- theirs(paste(peer, "--smr-wind 1000 --extract-snp", untied))
-    own <- ours(paste(own, "--min-instruments 1 --extract", untied))
-    row(name, peer, own, 100, agree())
+  lists <- write_dense_eqtl()
+  ours("mediate --exposure mqtl --mediator eqtl --outcome trait1.ma", runs = 1)
+  leads <- list_file(read_tsv("ours.mediation.tsv")$exposure)
+  # The estimates are compared in a second run, where the two programs' conventions cannot matter:
+  # on one of each group of variants in perfect LD, which tie, and without Steiger's test.
+  job <- function(name, peer, own, agree = NULL) {
+    peer <- paste(peer, "--smr-wind 1000")
+    own <- paste(own, "--min-instruments 1")
+    timed <- row(name, theirs(peer), ours(own), 100)
+    if (is.null(agree)) return(timed)
+    theirs(paste(peer, "--trev -1000 --extract-snp", untied))
+    ours(paste(own, "--steiger -1000 --extract", untied), runs = 1)
+    replace(timed, "agreement", agree())
   }
   list(
     job("GWAS to GWAS", "--smr-gwas-to-gwas --gwas-summary trait1.ma --gwas-summary trait2.ma",
@@ -136,7 +164,12 @@ design_jobs <- function() {
               "--gwas-summary trait1.ma"),
         paste("mediate --exposure mqtl_filled --mediator matched --outcome trait1.ma --p-total 1",
               "--clump-kb 0 --p-mediator 1 --pairs", pairs),
-        function() agreement("Expo_ID", "exposure", "b_direct", "mediation", "beta_direct"))
+        function() agreement("Expo_ID", "exposure", "b_direct", "mediation", "beta_direct")),
+    job("mediators anywhere",
+        paste("--mediation-trans --beqtl-summary mqtl_filled --beqtl-summary dense", lists,
+              "--gwas-summary trait1.ma --extract-exposure-probe", leads),
+        paste("mediate --exposure mqtl_filled --mediator dense --outcome trait1.ma",
+              "--trans-features --extract-exposure", leads))
   )
 }
 

@@ -21,7 +21,6 @@ void add_convert_command(const CommandParent& parent) {
       ->group("Inputs");
   command.add_option("--to", options->to, "Format to write")
       ->check(CLI::IsMember({"besd", "tsv", "tsv.gz"}));
-  add_columns_option(command, options->source.columns);
   add_source_options(command, options->source, "Inputs");
   add_variant_filter_options(command, options->filters);
   command

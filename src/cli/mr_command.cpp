@@ -14,8 +14,8 @@ void add_mr_command(const CommandParent& parent) {
         require_inputs(options->study);
         run_mr(*options, run);
       });
-  command.add_flag("--write-instruments", options->write_instruments,
-                   "List every pair's instruments in PREFIX.instruments.tsv");
+  command.add_flag("--no-instruments", options->skip_instruments,
+                   "Leave PREFIX.instruments.tsv empty; it has some 15 rows a pair");
   add_study_options(command, options->study);
 }
 

@@ -66,19 +66,17 @@ void add_source_options(CLI::App& command, DataSource& source, const std::string
       ->check(CLI::IsMember({"standardised", "per-allele"}))
       ->type_name("")
       ->group(group);
+  add("columns", source.columns,
+      "Meaning of columns: id, chromosome, position, effect_allele, other_allele, beta, "
+      "odds_ratio, "
+      "z, se, p, log10p, frequency, n, cases, controls, feature, feature_position, ...")
+      ->type_name("ROLE=COLUMN,...")
+      ->delimiter(',');
   add("variants", source.variants,
       "rsIDs, positions, alleles or frequencies, where the file lacks them")
       ->type_name("FILE");
   add("features", source.features, "Positions of features, where the file lacks them")
       ->type_name("FILE");
-}
-
-void add_columns_option(CLI::App& command, std::vector<std::string>& columns) {
-  add_paths(command, "--columns", columns, "ROLE=COLUMN,...",
-            "Meaning of columns, in each text file that has them all: id, chromosome, position, "
-            "effect_allele, other_allele, beta, odds_ratio, z, se, p, log10p, frequency, n, cases, "
-            "controls, feature, feature_chromosome, feature_position, ...")
-      ->delimiter(',');
 }
 
 void add_study_options(CLI::App& command, StudyOptions& options) {
@@ -94,11 +92,13 @@ void add_study_options(CLI::App& command, StudyOptions& options) {
       add_paths(command, "--outcome", options.outcome.paths, "DATA", "GWAS or QTL data sets");
   command
       .add_option("--outcome-list", options.outcome_list,
-                  "Table of outcomes: path, and optionally name, n, category, variants")
+                  "Table of outcomes: path, and optionally name, n, category, variants, columns")
       ->type_name("TSV")
       ->group("Inputs")
       ->excludes(outcome);
-  add_columns_option(command, options.columns);
+  add_paths(command, "--columns", options.columns, "ROLE=COLUMN,...",
+            "Meaning of columns, in each text file that has them all; see --exposure-columns")
+      ->delimiter(',');
   add_instrument_options(command, options);
 
   const auto add_file = [&](const char* name, std::string& path, const char* group,
@@ -125,6 +125,11 @@ void add_study_options(CLI::App& command, StudyOptions& options) {
            "Only the mediators (in mr, molecular outcomes) listed");
   add_source_options(command, options.exposure, "Exposure data");
   add_source_options(command, options.outcome, "Outcome data");
+  command
+      .add_option("--outcome-memory-mb", options.outcome_megabytes,
+                  "GWAS that need more in all are kept in scratch files")
+      ->check(number_between(0, 1e9).description(""))
+      ->group("Outcome data");
 }
 
 void add_mediator_option(CLI::App& command, StudyOptions& options) {

@@ -6,10 +6,9 @@
 // Options that the commands on summary statistics share.
 namespace mediant {
 
-// N, the scale, and the files of variants and features, spelled with the source's flag prefix.
+// N, the scale, the columns, and the files of variants and features, spelled with the source's flag
+// prefix.
 void add_source_options(CLI::App& command, DataSource& source, const std::string& group);
-
-void add_columns_option(CLI::App& command, std::vector<std::string>& columns);
 
 // The panel, the exposure, the outcomes, filters, and what makes an instrument.
 void add_study_options(CLI::App& command, StudyOptions& options);

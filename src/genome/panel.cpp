@@ -27,11 +27,9 @@ Panel::Panel(VariantTable variants, std::vector<PackedGenotypes> parts,
 }
 
 void Panel::sort_by_position() {
-  const auto precedes = [this](VariantIndex a, VariantIndex b) { return variants_.precedes(a, b); };
   Variants order(size());
   std::iota(order.begin(), order.end(), 0);
-  if (std::ranges::is_sorted(order, precedes)) return;
-  std::ranges::stable_sort(order, precedes);
+  if (!variants_.sort_genomically(order)) return;
 
   variants_.reorder(order);
   std::vector<const std::uint8_t*> rows;

@@ -92,6 +92,14 @@ void VariantTable::append(const VariantTable& other) {
   text_ += other.text_;
 }
 
+void VariantTable::swap_alleles(VariantIndex index) {
+  Entry& entry = entries_[index];
+  char* const alleles = text_.data() + entry.offset + entry.id_length;
+  std::rotate(alleles, alleles + entry.effect_length,
+              alleles + entry.effect_length + entry.other_length);
+  std::swap(entry.effect_length, entry.other_length);
+}
+
 void VariantTable::reorder(std::span<const VariantIndex> order) {
   std::vector<Entry> entries;
   entries.reserve(order.size());
@@ -105,6 +113,13 @@ bool VariantTable::precedes_at_one_locus(VariantIndex a, VariantIndex b) const {
                       std::max(v.effect_allele, v.other_allele), v.id, v.effect_allele);
   };
   return key((*this)[a]) < key((*this)[b]);
+}
+
+bool VariantTable::sort_genomically(std::span<VariantIndex> indices) const {
+  const auto in_order = [this](VariantIndex a, VariantIndex b) { return precedes(a, b); };
+  if (std::ranges::is_sorted(indices, in_order)) return false;
+  std::ranges::stable_sort(indices, in_order);
+  return true;
 }
 
 VariantIndex VariantTable::first_from(Locus locus, VariantIndex from) const {

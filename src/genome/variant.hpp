@@ -62,6 +62,7 @@ class VariantTable {
   void reserve(std::size_t variants);
   void push_back(const Variant& variant);
   void append(const VariantTable& other);
+  void swap_alleles(VariantIndex index);
   // Variant i becomes what variant order[i] was.
   void reorder(std::span<const VariantIndex> order);
   // Genomic order. Variants at one position go by their alleles, whichever of the two is first, so
@@ -69,6 +70,8 @@ class VariantTable {
   [[nodiscard]] bool precedes(VariantIndex a, VariantIndex b) const {
     return locus(a) != locus(b) ? locus(a) < locus(b) : precedes_at_one_locus(a, b);
   }
+  // Puts indices into that order. False if they were in it already.
+  bool sort_genomically(std::span<VariantIndex> indices) const;
   // In a table sorted by locus, the first variant at or after `locus`, which is not before `from`.
   [[nodiscard]] VariantIndex first_from(Locus locus, VariantIndex from = 0) const;
 

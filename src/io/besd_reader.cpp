@@ -15,6 +15,8 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "BESD and .bed are read in place");
 
+constexpr float absent_se = -9;  // SMR's mark for no association
+
 enum class Stored : std::uint8_t { uint64, uint32, float32 };
 
 // One of the six variants of BESD, named by the file's first four bytes.
@@ -107,7 +109,7 @@ class BesdSource : public QtlSource {
     const VariantIndex listed = variants.size();
     for (std::size_t i = 0; i < count; ++i) {
       const auto se = load_at<float>(bytes + betas + 4 * (count + i));
-      if (se == -9) continue;  // SMR's mark for no association
+      if (se == absent_se) continue;
       const std::uint64_t row = layout.dense ? i : load_index(bytes + rows + 4 * i, layout.rows);
       if (row >= listed) {
         throw InputError(
@@ -119,6 +121,19 @@ class BesdSource : public QtlSource {
     }
     associations.erase(next, associations.end());
     if (variant_.dense) associations.shrink_to_fit();
+    return associations;
+  }
+
+  [[nodiscard]] std::vector<Association> read_some(
+      std::size_t feature, std::span<const VariantIndex> wanted) const override {
+    if (!variant_.dense) return QtlSource::read_some(feature, wanted);
+    const std::size_t betas = variant_.header_bytes + 8 * feature * variants.size();
+    std::vector<Association> associations;
+    for (const std::size_t row : wanted) {
+      const auto se = load<float>(betas + 4 * (variants.size() + row));
+      if (se != absent_se)
+        associations.push_back({static_cast<VariantIndex>(row), load<float>(betas + 4 * row), se});
+    }
     return associations;
   }
 

@@ -82,6 +82,9 @@ void ColumnMap::override_with(std::span<const std::string> header,
     chosen.emplace_back(role, found.value_or(no_column));
   }
   overridden_ = !chosen.empty();
+  changed_ = std::ranges::any_of(chosen, [this](auto entry) {
+    return entry.second != no_column && entry.second != column(entry.first);
+  });
 
   // A column that the user names loses the role it was guessed to have, and displaces the roles
   // that would be preferred to its own.

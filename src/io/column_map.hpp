@@ -24,7 +24,9 @@ class ColumnMap {
             std::span<const std::string> overrides);
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
+  // Whether the overrides apply, and whether they then give a column another meaning.
   [[nodiscard]] bool overridden() const { return overridden_; }
+  [[nodiscard]] bool changed() const { return changed_; }
   [[nodiscard]] bool has(Role role) const { return (*this)[role] != no_column; }
   [[nodiscard]] std::size_t operator[](Role role) const {
     return columns_[static_cast<std::size_t>(role)];
@@ -43,6 +45,7 @@ class ColumnMap {
   const Layout* layout_;
   std::array<std::size_t, role_names.size()> columns_{};
   bool overridden_ = false;
+  bool changed_ = false;
 };
 
 }  // namespace mediant

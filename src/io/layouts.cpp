@@ -65,7 +65,8 @@ std::span<const Layout> effect_layouts() {
       {"A1 and A2 with positions, as MungeSumstats and PLINK both write", "snp chr bp a1 a2",
        "effect_allele=effect_allele|ea other_allele=other_allele|oa|nea"},
       {"LDSC", "snp a1 a2 z n", ""},
-      {"common column names", "", ""},
+      {"common column names", "",
+       "feature=feature|molecular_trait_id|phenotype_id|probe|probe_id|cpg|gene_id"},
   });
   return layouts;
 }
@@ -104,9 +105,10 @@ std::string_view common_spellings() {
          "effectallelefreq|frequency|af "
          "n=n|samplesize|sample_size|totalsamplesize|n_total|n_samples|obs_ct "
          "n_effective=n_effective|neff|n_eff "
-         "cases=n_cases|n_case|ncases|ncase|ncas|n_cas|nca|cases "
-         "controls=n_controls|n_control|n_ctrl|ncontrols|ncontrol|ncon|n_con|nco|controls "
-         "feature=feature|molecular_trait_id|phenotype_id|probe|probe_id|cpg|gene_id "
+         "cases=n_cases|n_case|ncases|ncase|ncas|n_cas|nca|cases|n.cases|num_cases|case_ct "
+         "controls=n_controls|n_control|n_ctrl|ncontrols|ncontrol|ncon|n_con|nco|controls|"
+         "n.controls|num_controls|ctrl_ct "
+         "feature=feature|molecular_trait_id|phenotype_id|probe|probe_id|cpg "
          "feature_name=feature_name|gene_name "
          "feature_chromosome=feature_chromosome feature_position=feature_position";
 }

@@ -51,15 +51,18 @@ void Log::absorb(const Log& branch) {
 }
 
 Progress::Progress(const Log& log, std::string task, std::size_t total)
-    : task_(std::move(task)), total_(total), quiet_(log.quiet()), terminal_(on_terminal()) {}
+    : task_(std::move(task)),
+      total_(total),
+      quiet_(!log.shows_progress()),
+      terminal_(on_terminal()) {}
 
 Progress::~Progress() {
   if (terminal_ && last_shown_ != start_) std::fputs(erase_line, stderr);
 }
 
-void Progress::advance(std::size_t steps) {
+void Progress::reach(std::size_t done) {
   using std::chrono::milliseconds;
-  done_ = std::min(total_, done_ + steps);
+  done_ = std::min(total_, done);
   const auto now = Clock::now();
   if (quiet_ || done_ == 0 || now - last_shown_ < milliseconds(terminal_ ? 200 : 30'000)) return;
   last_shown_ = now;

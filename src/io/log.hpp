@@ -37,7 +37,7 @@ class Log {
   [[nodiscard]] std::unique_ptr<Log> branch() const;
   void absorb(const Log& branch);
 
-  [[nodiscard]] bool quiet() const { return quiet_; }
+  [[nodiscard]] bool shows_progress() const { return !quiet_ && !held_back_; }
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
@@ -62,7 +62,8 @@ class Progress {
   ~Progress();
 
   // One thread at a time.
-  void advance(std::size_t steps = 1);
+  void advance(std::size_t steps = 1) { reach(done_ + steps); }
+  void reach(std::size_t done);
 
  private:
   using Clock = std::chrono::steady_clock;

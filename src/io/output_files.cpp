@@ -28,19 +28,28 @@ void refuse_replacing(const std::string& input, const std::string& output) {
 
 }  // namespace
 
+void write_all(int descriptor, std::string_view bytes, const std::string& path) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+}
+
 OutputFile::OutputFile(std::string path)
     : path_(std::move(path)), temporary_path_(fmt::format("{}.{}.partial", path_, ::getpid())) {
-  const int descriptor =
-      ::open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) {
+  // Without a name, the file leaves nothing behind when the run is killed. NFS cannot do that.
+  const fs::path folder = fs::absolute(path_).parent_path();
+  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  nameless_ = descriptor_ >= 0;
+  if (!nameless_)
+    descriptor_ = ::open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor_ < 0)
     throw InputError("cannot write {}: {}; choose another --out", path_, std::strerror(errno));
-  }
-  file_ = bgzf_dopen(descriptor, compressed() ? "w1" : "wu");
-  if (file_ == nullptr) fail();
 }
 
 OutputFile::~OutputFile() {
-  if (file_ != nullptr) bgzf_close(file_);
+  ::close(descriptor_);
   ::unlink(temporary_path_.c_str());
 }
 
@@ -49,7 +58,15 @@ void OutputFile::fail() const {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (!bytes.empty() && bgzf_write(file_, bytes.data(), bytes.size()) < 0) fail();
+  pending_ += bytes;
+  if (pending_.size() >= std::size_t{4} * BGZF_BLOCK_SIZE) flush();
+}
+
+void OutputFile::flush() {
+  EncodedBytes encoded = encode(std::move(pending_));
+  write_all(descriptor_, encoded.bytes, path_);
+  pending_ = std::move(encoded.bytes);
+  pending_.clear();
 }
 
 EncodedBytes OutputFile::encode(std::string bytes) const {
@@ -66,13 +83,27 @@ EncodedBytes OutputFile::encode(std::string bytes) const {
 }
 
 void OutputFile::write(const EncodedBytes& encoded) {
-  const std::string& bytes = encoded.bytes;
-  if (!compressed()) return write(bytes);
-  if (bgzf_flush(file_) != 0 || bgzf_raw_write(file_, bytes.data(), bytes.size()) < 0) fail();
+  if (!compressed()) return write(encoded.bytes);
+  flush();
+  write_all(descriptor_, encoded.bytes, path_);
 }
 
-void OutputFile::close() {
-  if (file_ != nullptr && bgzf_close(std::exchange(file_, nullptr)) != 0) fail();
+void OutputFile::finish() {
+  flush();
+  if (compressed()) {  // bgzip ends a file with an empty block
+    std::string block(BGZF_MAX_BLOCK_SIZE, '\0');
+    std::size_t size = block.size();
+    if (bgzf_compress(block.data(), &size, "", 0, 1) != 0) fail();
+    write_all(descriptor_, {block.data(), size}, path_);
+  }
+  if (::fdatasync(descriptor_) != 0) fail();
+}
+
+void OutputFile::link() {
+  const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+  if (nameless_ &&
+      ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    fail();
 }
 
 OutputFile& OutputFiles::open(const std::string& path) {
@@ -94,8 +125,9 @@ void OutputFiles::protect(const std::string& input) {
 }
 
 void OutputFiles::commit() {
-  for (OutputFile& file : files_) file.close();
-  for (const OutputFile& file : files_) fs::rename(file.temporary_path(), file.path());
+  for (OutputFile& file : files_) file.finish();
+  for (OutputFile& file : files_) file.link();
+  for (const OutputFile& file : files_) fs::rename(file.temporary_path_, file.path());
   files_.clear();
 }
 

@@ -6,16 +6,18 @@
 #include <string_view>
 #include <vector>
 
-struct BGZF;
-
 namespace mediant {
+
+// Throws std::system_error, naming `path`, unless all is written.
+void write_all(int descriptor, std::string_view bytes, const std::string& path);
 
 // Bytes as they will stand in one OutputFile.
 struct EncodedBytes {
   std::string bytes;
 };
 
-// One output, written under a temporary name. A name that ends in .gz is compressed with bgzip.
+// One output, which has no name, or a temporary one, until it is whole. A name that ends in .gz is
+// compressed with bgzip.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
@@ -33,19 +35,22 @@ class OutputFile {
   [[nodiscard]] EncodedBytes encode(std::string bytes) const;
   void write(const EncodedBytes& encoded);
 
-  // Ends the writing early, so that the file can be read under its temporary name.
-  void close();
-
   [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] const std::string& temporary_path() const { return temporary_path_; }
 
  private:
+  friend class OutputFiles;
+
   [[nodiscard]] bool compressed() const { return path_.ends_with(".gz"); }
   [[noreturn]] void fail() const;
+  void flush();
+  void finish();
+  void link();  // gives it its temporary name
 
   std::string path_;
   std::string temporary_path_;
-  BGZF* file_ = nullptr;
+  int descriptor_ = -1;
+  bool nameless_ = false;
+  std::string pending_;
 };
 
 // The outputs of one run. They take their real names together in commit(); until then, and if the

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,16 @@ class QtlSource {
 
   // In any order, and with any repeats and unusable numbers that the file has. Any thread may call.
   [[nodiscard]] virtual std::vector<Association> read(std::size_t feature) const = 0;
+  // Those for the variants in `wanted`, which is sorted.
+  [[nodiscard]] virtual std::vector<Association> read_some(
+      std::size_t feature, std::span<const VariantIndex> wanted) const {
+    std::vector<Association> associations = read(feature);
+    std::erase_if(associations, [wanted](const Association& a) {
+      return wanted.empty() || a.variant < wanted.front() || a.variant > wanted.back() ||
+             !std::ranges::binary_search(wanted, a.variant);
+    });
+    return associations;
+  }
   // Gives back memory that reading has touched.
   virtual void release() const {}
 
@@ -26,7 +38,6 @@ class QtlSource {
   std::vector<Feature> features;
   VariantTable variants;
   std::vector<float> frequencies;  // by variant; NaN where none is given
-  std::vector<Locus> rival_loci;   // by variant, or empty: see DescribedVariant
   double sample_size = missing;    // of the whole study, where the file states it
   bool standardised = false;       // known to be, rather than left to be detected
   bool of_whole_traits = false;    // each feature is a file of its own, or a GWAS-VCF's column

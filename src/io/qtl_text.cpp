@@ -27,10 +27,10 @@ class SortedRuns : public QtlSource {
     pending_.emplace_back(feature, association);
   }
 
-  void finish(std::vector<VariantRegistry::Entry> renumbered) {
+  void finish(std::vector<bool> turned) {
     close_run();
     pending_.shrink_to_fit();
-    renumbered_ = std::move(renumbered);
+    turned_ = std::move(turned);
   }
 
   [[nodiscard]] std::vector<Association> read(std::size_t feature) const override {
@@ -48,9 +48,7 @@ class SortedRuns : public QtlSource {
       }
     }
     for (Association& association : associations) {
-      const VariantRegistry::Entry entry = renumbered_[association.variant];
-      association.variant = entry.variant;
-      if (entry.turned != 0) association.beta = -association.beta;
+      if (turned_[association.variant]) association.beta = -association.beta;
     }
     return associations;
   }
@@ -72,7 +70,7 @@ class SortedRuns : public QtlSource {
   std::vector<std::vector<std::uint32_t>> starts_;  // by run and feature
   std::vector<Association> last_run_;
   std::optional<ScratchFile> scratch_;
-  std::vector<VariantRegistry::Entry> renumbered_;
+  std::vector<bool> turned_;
 };
 
 struct QtlBatch {
@@ -144,13 +142,19 @@ void QtlTextReader::add(SummaryTable& table) {
         const Drop drop =
             record.drop == Drop::trans && state_->keep_trans ? Drop::none : record.drop;
         ++batch.counts[drop];
-        if (drop != Drop::none) return;
+        // A row without a usable effect stays, so that its variant is not taken as unreported.
+        if (drop == Drop::trans || drop == Drop::other_test || record.variant.effect_allele.empty())
+          return;
         const Variant mention{table.has_features() ? record.feature : table.traits()[record.trait],
                               record.feature_locus, record.feature_name};
         VariantTable& features = batch.features;
         if (features.size() == 0 || features[features.size() - 1] != mention)
           features.push_back(mention);
-        batch.rows.push_back({features.size() - 1, static_cast<float>(record.beta), record.se});
+        batch.rows.push_back({features.size() - 1,
+                              drop == Drop::none         ? static_cast<float>(record.beta)
+                              : drop == Drop::invalid_se ? 0
+                                                         : NAN,
+                              drop == Drop::none ? record.se : 0});
         batch.variants.push_back(record);
       },
       [&](const QtlBatch& batch) { state_->commit(batch, table.path()); });

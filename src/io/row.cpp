@@ -45,11 +45,12 @@ bool parse_whole_field(std::string_view field, double& value) {
 }
 
 // "1,234,567": groups of three digits after the first.
-bool has_thousands_commas(std::string_view field) {
-  field = field.substr(0, field.find('.'));
+bool is_grouped(std::string_view field, char separator) {
   if (field.size() < 5 || field.size() % 4 == 0 || field[0] == '0') return false;
   for (std::size_t i = 0; i < field.size(); ++i) {
-    if ((field[i] == ',') != ((field.size() - i) % 4 == 0)) return false;
+    const bool fits =
+        (field.size() - i) % 4 == 0 ? field[i] == separator : field[i] >= '0' && field[i] <= '9';
+    if (!fits) return false;
   }
   return true;
 }
@@ -95,7 +96,11 @@ bool is_missing(std::string_view field) {
 double Row::count(std::size_t column) const {
   const std::string_view field = fields_[column];
   if (const std::int64_t whole = parse_digits(field); whole >= 0) return static_cast<double>(whole);
-  if (!has_thousands_commas(field)) return number(column);
+  if (is_grouped(field, '.') &&
+      (format_->delimiter == ';' || field.ends_with(".000") || field.size() < 7)) {
+    fail(column, "a number whose point cannot be taken for a thousands separator");
+  }
+  if (!is_grouped(field.substr(0, field.find('.')), ',')) return number(column);
   std::string digits(field);
   std::erase(digits, ',');
   const std::optional<double> value = parse_number(digits);

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "io/output_files.hpp"
+
 namespace mediant {
 
 ScratchFile::ScratchFile(const std::string& output_prefix)
@@ -25,12 +27,8 @@ MappedFile ScratchFile::map() const {
 }
 
 void ScratchFile::append_bytes(std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-    if (count < 0) throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
-    bytes = bytes.subspan(static_cast<std::size_t>(count));
-    size_ += static_cast<std::size_t>(count);
-  }
+  write_all(descriptor_, {reinterpret_cast<const char*>(bytes.data()), bytes.size()}, path_);
+  size_ += bytes.size();
 }
 
 void ScratchFile::read_bytes(std::size_t offset, std::span<std::byte> bytes) const {

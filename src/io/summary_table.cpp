@@ -37,28 +37,34 @@ bool says_true(std::string_view field) {
 SummaryTable::SummaryTable(const std::string& path, const DataSource& source,
                            const VariantFile* variants, Log& log)
     : table_(open_summary(path)),
-      columns_(table_.header(), effect_layouts(), source.columns),
-      variants_(variants) {
+      columns_(table_.header(), effect_layouts(),
+               source.columns.empty() ? source.shared_columns : source.columns),
+      variants_(variants),
+      log_(log) {
   log.note("{}: {} layout; {}", path, columns_.layout().name, columns_.describe(table_.header()));
+  if (!source.columns.empty() && !columns_.overridden()) {
+    throw InputError("{}: it lacks a column of {}; its own are {}", path,
+                     fmt::join(source.columns, ","), fmt::join(table_.header(), " "));
+  }
   check_columns(source);
   check_effect_columns(table_, columns_);
   find_traits(source);
 
   const bool rows_have_n = first_rows_have_n();
-  standardised_ = rows_have_n || !std::isnan(default_n_[0]);
+  standardised_ = rows_have_n || !std::isnan(default_n_[0]) ||
+                  (columns_.has(Role::n) && source.scale == Scale::detect);
   if (standardised_) {
     log.note("  standardised as z/sqrt(N), with {}",
-             rows_have_n ? "each row's N" : fmt::format("N = {:.0f}", default_n_[0]));
+             rows_have_n || std::isnan(default_n_[0]) ? "each row's N"
+                                                      : fmt::format("N = {:.0f}", default_n_[0]));
   }
   if (rows_have_n && !std::isnan(source.n)) {
     log.warn("{} has its own N; {}n serves only the rows without one", path, source.flag_prefix);
   }
 }
 
-// A column of sample sizes counts only if it has some.
 bool SummaryTable::first_rows_have_n() const {
   bool some_n = false;
-  bool some_effect = false;
   table_.peek_rows([&](const Row& row) {
     double frequency = missing;
     const ReportedEffect effect =
@@ -66,9 +72,8 @@ bool SummaryTable::first_rows_have_n() const {
             ? read_vcf_effect(row, columns_, columns_[Role::format] + 1, 0, {}, frequency)
             : read_effect(row, columns_, frequency);
     some_n |= !std::isnan(effect.n);
-    some_effect |= effect.fault() == Drop::none;
   });
-  return some_n || (!some_effect && columns_.has(Role::n));
+  return some_n;
 }
 
 void SummaryTable::check_columns(const DataSource& source) const {

@@ -38,11 +38,13 @@ class SummaryTable {
   [[nodiscard]] const std::vector<std::string>& traits() const { return traits_; }
   // Whether sample sizes are known, so that the records are standardised.
   [[nodiscard]] bool is_standardised() const { return standardised_; }
-  [[nodiscard]] bool uses_column_option() const { return columns_.overridden(); }
+  [[nodiscard]] const ColumnMap& columns() const { return columns_; }
 
   // As TableReader::for_each_batch, with take(record, batch).
   template <class Batch, class Take, class Commit>
   void for_each_batch(Take take, Commit commit) {
+    Progress progress(log_, "Reading " + file_stem(path()) + ", MB",
+                      table_.file().stored_bytes() >> 20);
     // One record serves a whole block, since clearing a fresh one costs as much as reading a
     // number.
     using Block = std::pair<Batch, SummaryRecord>;
@@ -50,7 +52,10 @@ class SummaryTable {
         [&](const Row& row, Block& block) {
           parse(row, block.second, [&](const SummaryRecord& record) { take(record, block.first); });
         },
-        [&](Block& block) { commit(block.first); });
+        [&](Block& block) {
+          commit(block.first);
+          progress.reach(table_.file().bytes_read() >> 20);
+        });
   }
 
  private:
@@ -68,6 +73,7 @@ class SummaryTable {
   TableReader table_;
   ColumnMap columns_;
   const VariantFile* variants_;
+  const Log& log_;
   std::vector<std::string> traits_;
   std::vector<SampleSize> study_sizes_;  // by trait, as the file or its companion states them
   std::vector<double> default_n_;        // by trait

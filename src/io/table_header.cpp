@@ -49,10 +49,19 @@ bool holds_numbers(std::string_view line) {
   });
 }
 
-// A row of data has a number or a gap somewhere, if the other rows have numbers.
-bool holds_only_names(std::string_view line) {
-  const Fields fields = split_line(line, delimiter_of(line));
-  return !holds_numbers(line) && std::ranges::count(fields, "") == 0;
+// Whether the first of these rows has words above a column of numbers, as a header does.
+bool starts_with_header(std::span<const std::string_view> rows) {
+  const Fields first = split_line(rows[0], delimiter_of(rows[0]));
+  const auto below = rows.subspan(1, std::min(rows.size() - 1, rows_compared));
+  std::vector<std::size_t> numbers(first.size());
+  for (const std::string_view row : below) {
+    const Fields fields = split_line(row, delimiter_of(row));
+    for (std::size_t i = 0; i < std::min(first.size(), fields.size()); ++i) {
+      numbers[i] += static_cast<std::size_t>(!parse_number(first[i]) && !is_missing(fields[i]) &&
+                                             parse_number(fields[i]));
+    }
+  }
+  return std::ranges::any_of(numbers, [&](std::size_t count) { return 2 * count > below.size(); });
 }
 
 bool most_rows_fit(std::span<const std::string_view> rows, char delimiter, std::size_t width) {
@@ -88,7 +97,8 @@ std::optional<TableHeader> as_header(std::string_view line,
   if (names.size() < 2 || 2 * blanks > names.size()) return std::nullopt;
   if (rows.empty()) return TableHeader{names, own};
   // A title can have as many words as the table has columns, but the header still follows it.
-  if (holds_only_names(rows[0]) && holds_numbers(rows.back())) return std::nullopt;
+  const bool may_be_title = own == ' ' || own != delimiter_of(rows[0]) || line.starts_with('#');
+  if (may_be_title && !holds_numbers(rows[0]) && starts_with_header(rows)) return std::nullopt;
 
   const char spaced = own == ' ' ? delimiter_of(rows[0]) : ' ';
   for (const char delimiter : {own, spaced}) {

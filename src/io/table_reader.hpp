@@ -28,6 +28,7 @@ class TableReader {
 
   [[nodiscard]] const std::string& path() const { return format_.path; }
   [[nodiscard]] const std::vector<std::string>& header() const { return format_.header; }
+  [[nodiscard]] const TextFile& file() const { return file_; }
   // The text above the header.
   [[nodiscard]] std::string_view preamble() const;
 

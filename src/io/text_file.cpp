@@ -2,8 +2,11 @@
 
 #include <htslib/bgzf.h>
 #include <htslib/hts.h>
+#include <sys/stat.h>
 #include <tbb/task_arena.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "io/error.hpp"
@@ -19,10 +22,21 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 }  // namespace
 
 TextFile::TextFile(std::string path)
-    : path_(std::move(path)), file_(bgzf_dopen(open_input(path_), "r"), bgzf_close) {
+    : path_(std::move(path)),
+      descriptor_(open_input(path_)),
+      file_(bgzf_dopen(descriptor_, "r"), bgzf_close) {
   if (!file_) throw InputError("{}: cannot be read", path_);
   const int threads = tbb::this_task_arena::max_concurrency();
   if (threads > 1 && bgzf_compression(file_.get()) == bgzf) bgzf_mt(file_.get(), threads, 0);
+}
+
+std::size_t TextFile::stored_bytes() const {
+  struct stat status {};
+  return ::fstat(descriptor_, &status) == 0 ? static_cast<std::size_t>(status.st_size) : 0;
+}
+
+std::size_t TextFile::bytes_read() const {
+  return static_cast<std::size_t>(std::max<off_t>(0, ::lseek(descriptor_, 0, SEEK_CUR)));
 }
 
 std::size_t TextFile::append_bytes(std::string& text) {

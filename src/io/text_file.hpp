@@ -24,12 +24,18 @@ class TextFile {
   // Fills `block` with the next lines. False at the end of the file.
   bool read(TextBlock& block);
 
+  // Of the file as stored: its size (0 for a pipe), and how far it has been read. Any thread may
+  // ask.
+  [[nodiscard]] std::size_t stored_bytes() const;
+  [[nodiscard]] std::size_t bytes_read() const;
+
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
   std::size_t append_bytes(std::string& text);
 
   std::string path_;
+  int descriptor_;
   std::unique_ptr<BGZF, int (*)(BGZF*)> file_;
   std::string unfinished_line_;
   std::size_t next_line_ = 1;

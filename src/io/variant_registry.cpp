@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 namespace mediant {
@@ -26,8 +25,8 @@ void VariantRegistry::Batch::push_back(const DescribedVariant& described) {
   variants_.push_back(variant);
   const auto key =
       std::tie(variant.id, variant.locus.position, variant.effect_allele, variant.other_allele);
-  details_.push_back({absl::Hash<decltype(key)>()(key), static_cast<float>(described.frequency),
-                      turned, described.rival_locus});
+  details_.push_back(
+      {absl::Hash<decltype(key)>()(key), static_cast<float>(described.frequency), turned});
 }
 
 VariantRegistry::VariantRegistry() : numbers_(0, ByVariant{this}, ByVariant{this}) {}
@@ -49,7 +48,6 @@ std::vector<VariantRegistry::Entry> VariantRegistry::add(const Batch& batch) {
         construct(variants_.size());
         variants_.push_back(probe.variant);
         tallies_.push_back({probe.hash});
-        rival_loci_.push_back(detail.rival_locus);
       });
     }
     Tally& tally = tallies_[number];
@@ -65,30 +63,19 @@ std::vector<VariantRegistry::Entry> VariantRegistry::add(const Batch& batch) {
   return entries;
 }
 
-std::vector<VariantRegistry::Entry> VariantRegistry::finish(QtlSource& source) {
-  numbers_.clear();
-  std::vector<VariantIndex> order(variants_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-            [this](VariantIndex a, VariantIndex b) { return variants_.precedes(a, b); });
-
-  const bool has_rivals = std::ranges::any_of(rival_loci_, &Locus::known);
-  std::vector<Entry> renumbered(order.size());
-  for (const VariantIndex number : order) {
+std::vector<bool> VariantRegistry::finish(QtlSource& source) {
+  std::vector<bool> turned(variants_.size());
+  source.frequencies.resize(variants_.size());
+  for (VariantIndex number = 0; number < variants_.size(); ++number) {
     const Tally& tally = tallies_[number];
-    Variant variant = variants_[number];
-    double frequency =
+    const double frequency =
         static_cast<double>(tally.frequency_sum) / frequency_unit / tally.frequency_rows;
-    if (tally.always_turned != 0) {
-      std::swap(variant.effect_allele, variant.other_allele);
-      frequency = 1 - frequency;
-    }
-    renumbered[number] = {source.variants.size(), tally.always_turned};
-    source.variants.push_back(variant);
-    source.frequencies.push_back(static_cast<float>(frequency));
-    if (has_rivals) source.rival_loci.push_back(rival_loci_[number]);
+    turned[number] = tally.always_turned != 0;
+    if (turned[number]) variants_.swap_alleles(number);
+    source.frequencies[number] = static_cast<float>(turned[number] ? 1 - frequency : frequency);
   }
-  return renumbered;
+  source.variants = std::move(variants_);
+  return turned;
 }
 
 }  // namespace mediant

@@ -25,7 +25,6 @@ class VariantRegistry {
       std::size_t hash;
       float frequency;
       bool turned;
-      Locus rival_locus;
     };
     VariantTable variants_;
     std::vector<Detail> details_;
@@ -45,10 +44,9 @@ class VariantRegistry {
 
   std::vector<Entry> add(const Batch& batch);
 
-  // Moves the variants into `source` in genomic order, each with the mean of its rows' frequencies
-  // and, if they agree on it, their effect allele. Nothing there depends on the order of the rows.
-  // Returns what became of each number.
-  std::vector<Entry> finish(QtlSource& source);
+  // Moves the variants into `source`, each with the mean of its rows' frequencies and, if they
+  // agree on it, their effect allele. Returns which of them were turned back for that.
+  std::vector<bool> finish(QtlSource& source);
 
  private:
   struct Tally {
@@ -77,7 +75,6 @@ class VariantRegistry {
 
   VariantTable variants_;
   std::vector<Tally> tallies_;
-  std::vector<Locus> rival_loci_;
   absl::flat_hash_set<VariantIndex, ByVariant, ByVariant> numbers_;
 };
 

@@ -121,7 +121,8 @@ Rows DirectInstruments::pool(DirectDesign& all) const {
         strong_.variants[strong.size()] == all.instruments[row]) {
       strong.push_back(row);
     } else if (every_mediator(row, acts_on_mediator_first) && is_comparable(all.instruments[row]) &&
-               (x[row].known() || exposure_.unreported_is_null)) {
+               (x[row].known() || (exposure_.unreported_is_null &&
+                                   !exposure_.effects->is_unusable(all.instruments[row])))) {
       pool.push_back(row);
     }
   }

@@ -4,7 +4,8 @@
 
 namespace mediant::mr {
 
-Effects::Effects(std::vector<Association> reported) : reported_(std::move(reported)) {
+Effects::Effects(std::vector<Association> reported, Variants unusable)
+    : reported_(std::move(reported)), unusable_(std::move(unusable)) {
   if (reported_.empty()) return;
   const VariantIndex first = reported_[0].variant;
   const std::size_t span = reported_.back().variant - first + 1;

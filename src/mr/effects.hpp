@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <span>
@@ -35,17 +36,23 @@ struct [[gnu::packed]] TraitCell {
 class Effects {
  public:
   // A feature's reported effects, sorted by panel variant.
-  explicit Effects(std::vector<Association> reported);
+  // `unusable` variants, also sorted, have a row that gives no effect.
+  explicit Effects(std::vector<Association> reported, Variants unusable = {});
   // A cell for every panel variant, which the caller keeps alive.
   explicit Effects(std::span<const TraitCell> cells) : cells_(cells) {}
 
   [[nodiscard]] Column at(std::span<const VariantIndex> variants) const;
+
+  [[nodiscard]] bool is_unusable(VariantIndex variant) const {
+    return std::ranges::binary_search(unusable_, variant);
+  }
 
   // The variants in `range` whose |z| is at least `least_z`.
   [[nodiscard]] Variants significant(VariantRange range, double least_z) const;
 
  private:
   std::vector<Association> reported_;
+  Variants unusable_;
   // Where `reported_` is dense, the place in it of each variant from its first on, or `no_variant`.
   std::vector<VariantIndex> places_;
   std::span<const TraitCell> cells_;

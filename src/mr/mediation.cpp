@@ -123,7 +123,7 @@ Mediation mediate(const InstrumentRules& rules, const Triple& triple, Link total
   const auto design_with_first = [&](std::size_t count) {
     std::vector<Phenotype> mediators;
     for (const std::size_t i : std::span(result.selected).first(count)) {
-      mediators.push_back(triple.candidates[result.tested[i].candidate]);
+      mediators.push_back(triple.whole(result.tested[i].candidate));
     }
     return instruments.choose(mediators);
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -56,7 +57,10 @@ struct Mediation {
 struct Triple {
   Phenotype exposure;
   Phenotype outcome;
-  std::vector<Phenotype> candidates;  // all from one data set
+  // All from one data set. They need effects only at the exposure's significant variants, since
+  // `whole` gives all of one that has been selected.
+  std::vector<Phenotype> candidates;
+  std::function<Phenotype(std::size_t candidate)> whole;
 };
 
 // Selects mediators and instruments, and estimates the direct effect. `total` is the link from the

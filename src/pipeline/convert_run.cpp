@@ -15,6 +15,10 @@
 namespace mediant {
 namespace {
 
+bool is_gwas(const QtlSource& source) {
+  return source.of_whole_traits && source.features.size() == 1 && !source.features[0].locus.known();
+}
+
 struct ConvertedRow {
   const Feature* feature = nullptr;
   Variant variant;
@@ -28,13 +32,7 @@ double sample_size_of(double se) {
   return std::abs(n - std::round(n)) < 3e-7 * n ? std::round(n) : n;
 }
 
-void describe_converted(Record& record, const ConvertedRow& row) {
-  static const Feature none;
-  const Feature& feature = row.feature != nullptr ? *row.feature : none;
-  record("feature", feature.id);
-  record("feature_name", feature.name);
-  record("feature_chromosome", feature.locus.chromosome);
-  record("feature_position", feature.locus.position);
+void describe_converted_trait(Record& record, const ConvertedRow& row) {
   record("variant", row.variant.id);
   record("chromosome", row.variant.locus.chromosome);
   record("position", row.variant.locus.position);
@@ -45,6 +43,16 @@ void describe_converted(Record& record, const ConvertedRow& row) {
   record("se", row.effect.se);
   record("p", two_sided_normal(double{row.effect.beta} / row.effect.se));
   record("n", sample_size_of(row.effect.se));
+}
+
+void describe_converted(Record& record, const ConvertedRow& row) {
+  static const Feature none;
+  const Feature& feature = row.feature != nullptr ? *row.feature : none;
+  record("feature", feature.id);
+  record("feature_name", feature.name);
+  record("feature_chromosome", feature.locus.chromosome);
+  record("feature_position", feature.locus.position);
+  describe_converted_trait(record, row);
 }
 
 // A source standardised and filtered, with its features and variants in genomic order.
@@ -62,8 +70,7 @@ class Conversion {
     for (VariantIndex v = 0; v < source.variants.size(); ++v) {
       if (filter.allows(source.variants[v])) variants_.push_back(v);
     }
-    std::ranges::stable_sort(
-        variants_, [&](VariantIndex a, VariantIndex b) { return source.variants.precedes(a, b); });
+    source.variants.sort_genomically(variants_);
     for (VariantIndex number = 0; number < variants_.size(); ++number)
       numbers_[variants_[number]] = number;
 
@@ -100,7 +107,8 @@ class Conversion {
   }
 
   void write_table(OutputFile& file) {
-    const TableWriter<ConvertedRow> table(file, describe_converted);
+    const TableWriter<ConvertedRow> table(
+        file, is_gwas(source_) ? describe_converted_trait : describe_converted);
     for_each_feature(
         [&](Part& part) {
           std::string text;
@@ -127,9 +135,14 @@ class Conversion {
     if (numbers_[association.variant] == no_variant ||
         std::abs(association.beta) < least_z_ * association.se)
       return Drop::excluded;
-    const Locus locus = source_.variants.locus(association.variant);
-    const bool is_far = !std::isnan(options_.cis_kb) && locus.known() && feature.locus.known() &&
-                        !locus.within(base_pairs(options_.cis_kb), feature.locus);
+    const Variant variant = source_.variants[association.variant];
+    // A row may have a position on each of two builds, and the feature is on one of them.
+    const auto is_near = [&](Locus locus) {
+      return locus.within(base_pairs(options_.cis_kb), feature.locus);
+    };
+    const bool is_far = !std::isnan(options_.cis_kb) && variant.locus.known() &&
+                        feature.locus.known() && !is_near(variant.locus) &&
+                        !is_near(parse_positional_id(variant.id).locus);
     return is_far ? Drop::trans : Drop::none;
   }
 
@@ -189,7 +202,6 @@ class Conversion {
 void run_convert(const ConvertOptions& options, Run& run) {
   SourceOpener opener({run.prefix(), std::isnan(options.cis_kb)});
   const std::unique_ptr<QtlSource> source = opener.open_qtl(options.source, run.log);
-  opener.require_columns_used(options.source.columns);
   const auto unplaced = static_cast<std::size_t>(
       std::ranges::count_if(source->features, [](const Feature& f) { return !f.locus.known(); }));
   if (unplaced == source->features.size() &&
@@ -199,7 +211,8 @@ void run_convert(const ConvertOptions& options, Run& run) {
         "position",
         source->path);
   }
-  if (unplaced > 0) run.log.warn("{} features have no position and are written at 0:0", unplaced);
+  if (unplaced > 0 && !is_gwas(*source))
+    run.log.warn("{} features have no position and are written at 0:0", unplaced);
 
   Conversion conversion(*source, options, run.log);
   options.to == "besd" ? conversion.write_besd(run)

@@ -1,5 +1,7 @@
 #include "pipeline/filters.hpp"
 
+#include <algorithm>
+
 #include "io/error.hpp"
 #include "io/table_reader.hpp"
 
@@ -61,6 +63,12 @@ std::vector<std::size_t> filter_samples(std::span<const SampleName> samples,
     if ((options.keep.empty() || kept.contains(samples[i])) && !removed.contains(samples[i])) {
       indices.push_back(i);
     }
+  }
+  const auto is_removed = [&](const SampleName& sample) { return removed.contains(sample); };
+  if (!options.remove.empty() && !samples.empty() && std::ranges::none_of(samples, is_removed)) {
+    throw InputError(
+        "--remove would be ignored: it lists none of the samples, which have names like '{} {}'",
+        samples[0].family, samples[0].individual);
   }
   if (indices.empty() && !samples.empty()) {
     throw InputError("--keep and --remove leave no sample; the genotypes name samples like '{} {}'",

@@ -41,7 +41,9 @@ struct GwasBatch {
   VariantIndex rival_hint = no_variant;
 
   void add(const Reference& reference, const SummaryRecord& record) {
-    if (record.drop == Drop::other_test) {
+    // LDSC and the GWAS Catalog keep rows that have an ID and nothing else.
+    if (record.drop == Drop::other_test ||
+        (record.drop != Drop::none && record.variant.effect_allele.empty())) {
       ++unplaced[record.drop];
       return;
     }
@@ -151,6 +153,13 @@ class GwasSet : public DataSet {
   std::shared_ptr<const mr::Effects> effects_;
 };
 
+[[noreturn]] void refuse_unknown_n(const SummaryTable& table, const DataSource& source) {
+  throw InputError(
+      "{}: the sample size N is unknown; give {}n, or an n column in --outcome-list (for "
+      "cases and controls, 4/(1/cases + 1/controls))",
+      table.path(), source.flag_prefix);
+}
+
 // Reads every row into `sets`. Returns what is left to say of the rows.
 GwasBatch read_gwas_rows(SummaryTable& table, const Reference& reference,
                          const std::vector<std::unique_ptr<GwasSet>>& sets, DropCounts& counts) {
@@ -174,12 +183,8 @@ GwasBatch read_gwas_rows(SummaryTable& table, const Reference& reference,
 
 std::vector<std::unique_ptr<DataSet>> load_gwas(SummaryTable& table, const DataSource& source,
                                                 const LoadContext& context) {
-  if (!table.is_standardised() && source.scale != Scale::standardised) {
-    throw InputError(
-        "{}: the sample size N is unknown; give {}n, or an n column in --outcome-list "
-        "(for cases and controls, 4/(1/cases + 1/controls))",
-        table.path(), source.flag_prefix);
-  }
+  if (!table.is_standardised() && source.scale != Scale::standardised)
+    refuse_unknown_n(table, source);
   if (table.is_standardised() && source.scale != Scale::detect) {
     throw InputError("{}scale would be ignored: {} is standardised by its sample sizes",
                      source.flag_prefix, table.path());
@@ -210,6 +215,8 @@ std::vector<std::unique_ptr<DataSet>> load_gwas(SummaryTable& table, const DataS
     const auto [kept, conflicts] = set->finish(!all.overlap.builds_differ());
     context.log.note("  {}: {} variants kept{}", set->name, kept,
                      conflicts == 0 ? "" : fmt::format("; {} conflicting_rows", conflicts));
+    refuse_many_conflicts(table.path(), conflicts, kept);
+    if (kept == 0 && counts[Drop::missing_n] > 0) refuse_unknown_n(table, source);
     if (kept == 0) {
       throw InputError("{}: no usable effect for {}; rows dropped: {}", table.path(), set->name,
                        describe_drops(counts));

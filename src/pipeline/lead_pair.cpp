@@ -46,16 +46,34 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
   triple_ = {exposure.phenotype, study.outcomes[pair.outcome_set]->phenotype(pair.outcome)};
   label_ = label_pair(study, pair, exposure, triple_.outcome);
 
-  const Locus centre = label_.exposure->locus;
-  for (const std::size_t candidate : candidates_) {
-    readings_.push_back(
-        study.mediators->read(candidate, study.instrument_distance(), study.rules.least_z()));
-    mr::Phenotype& mediator = triple_.candidates.emplace_back(readings_.back().phenotype);
-    // A mediator in cis shares the exposure's window. One further away brings its own.
-    const Locus locus = study.mediators->features[candidate].locus;
-    if (centre.known() && centre.within(base_pairs(study.options.mediator_window_kb), locus))
-      mediator.window = triple_.exposure.window;
+  triple_.whole = [this](std::size_t candidate) { return whole(candidate); };
+  readings_.resize(candidates_.size());
+
+  // Distant candidates may be all the genes there are, so only what their test needs is read.
+  std::optional<std::vector<VariantIndex>> needed;
+  for (std::size_t i = 0; i < candidates_.size(); ++i) {
+    if (!is_in_cis(i) && !needed)
+      needed = study.mediators->own_variants_of(study.rules.candidates(triple_.exposure));
+    triple_.candidates.push_back(
+        is_in_cis(i) ? whole(i) : study.mediators->phenotype_at(candidates_[i], *needed));
   }
+}
+
+bool LeadPair::is_in_cis(std::size_t candidate) const {
+  const Locus centre = label_.exposure->locus;
+  return centre.known() && centre.within(base_pairs(study_.options.mediator_window_kb),
+                                         study_.mediators->features[candidates_[candidate]].locus);
+}
+
+// A mediator in cis shares the exposure's window. One further away brings its own.
+mr::Phenotype LeadPair::whole(std::size_t candidate) {
+  std::optional<FeatureReading>& reading = readings_[candidate];
+  if (!reading)
+    reading = study_.mediators->read(candidates_[candidate], study_.instrument_distance(),
+                                     study_.rules.least_z());
+  mr::Phenotype mediator = reading->phenotype;
+  if (is_in_cis(candidate)) mediator.window = triple_.exposure.window;
+  return mediator;
 }
 
 MediationRow LeadPair::analyse(mr::Link total, const mr::MediationOptions& options) const {
@@ -82,8 +100,8 @@ void LeadPair::account_for(const MediationRow& row) {
   for (const std::size_t index : row.result.selected) {
     const std::size_t candidate = row.result.tested[index].candidate;
     study_.mediators->keep_candidates(candidates_[candidate], study_.instrument_distance(),
-                                      readings_[candidate]);
-    study_.mediator_ledger->add(candidates_[candidate], readings_[candidate]);
+                                      *readings_[candidate]);
+    study_.mediator_ledger->add(candidates_[candidate], *readings_[candidate]);
   }
 }
 

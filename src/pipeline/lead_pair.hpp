@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,10 @@ class LeadPair {
  public:
   LeadPair(const Study& study, const MediatorCorrelations& correlations, const Pair& pair);
 
+  LeadPair(const LeadPair&) = delete;
+  LeadPair& operator=(const LeadPair&) = delete;
+  ~LeadPair() = default;
+
   [[nodiscard]] MediationRow analyse(mr::Link total, const mr::MediationOptions& options) const;
   [[nodiscard]] mr::Link total_without_top_variant() const;
 
@@ -37,10 +42,13 @@ class LeadPair {
   void account_for(const MediationRow& row);
 
  private:
+  [[nodiscard]] bool is_in_cis(std::size_t candidate) const;
+  mr::Phenotype whole(std::size_t candidate);
+
   const Study& study_;
   const MediatorCorrelations& correlations_;
   std::vector<std::size_t> candidates_;
-  std::vector<FeatureReading> readings_;  // of those
+  std::vector<std::optional<FeatureReading>> readings_;  // of those read whole
   mr::Triple triple_;
   PairLabel label_;
 };

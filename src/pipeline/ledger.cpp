@@ -35,8 +35,7 @@ Ledger::Ledger(const QtlSet& set, const mr::InstrumentRules& rules)
     : set_(set),
       rules_(rules),
       marks_(set.own_variants().size()),
-      leads_(set.features.size(), no_variant),
-      seen_(set.features.size()) {}
+      leads_(set.features.size(), no_variant) {}
 
 void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_mediators) {
   for (const Association& row : reading.significant) {
@@ -47,16 +46,19 @@ void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_
     if ((marks_[own].load(std::memory_order_relaxed) & marks) != marks)
       marks_[own].fetch_or(marks, std::memory_order_relaxed);
   }
+  for (const auto& [own, fault] : reading.without_effect) {
+    marks_[own].fetch_or(fault == Drop::invalid_se ? bad_se : no_effect, std::memory_order_relaxed);
+  }
   const std::scoped_lock lock(mutex_);
-  if (!seen_[feature]) unusable_ += reading.unusable;
-  seen_[feature] = true;
   leads_[feature] = reading.lead();
 }
 
-Loss Ledger::own_loss(VariantIndex own, bool conflicts) const {
+Loss Ledger::own_loss(VariantIndex own, std::uint8_t marks) const {
   const Match& match = set_.match(own);
   if (!match.usable()) return {set_.name, match.drop};
-  if (conflicts) return {set_.name, Drop::conflicting_rows};
+  if ((marks & in_conflict) != 0) return {set_.name, Drop::conflicting_rows};
+  if ((marks & no_effect) != 0) return {set_.name, Drop::missing_effect};
+  if ((marks & bad_se) != 0) return {set_.name, Drop::invalid_se};
   if (const Drop fault = rules_.panel_fault(match.variant); fault != Drop::none)
     return {"panel", fault};
   const bool agree = rules_.frequencies_agree(match.variant, {set_.frequency});
@@ -75,7 +77,7 @@ Drop Ledger::lead_loss(const FeatureReading& reading, const DataSet& set,
                        const mr::Phenotype& target) const {
   const VariantIndex lead = reading.lead();
   if (lead == no_variant) return Drop::none;
-  Drop loss = own_loss(lead, rows_conflict(set_, reading, lead)).reason;
+  Drop loss = own_loss(lead, rows_conflict(set_, reading, lead) ? in_conflict : 0).reason;
   if (loss == Drop::none) loss = loss_in(set, lead);
   if (loss != Drop::none) return loss;
   return target.effects->at({&set_.match(lead).variant, 1})[0].known() ? Drop::none : Drop::absent;
@@ -86,10 +88,7 @@ std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
   for (VariantIndex own = 0; own < marks_.size(); ++own) {
     if (marks_[own].load(std::memory_order_relaxed) != 0) marked.push_back(own);
   }
-  const auto precedes = [this](VariantIndex a, VariantIndex b) {
-    return set_.own_variants().precedes(a, b);
-  };
-  if (!std::ranges::is_sorted(marked, precedes)) std::ranges::stable_sort(marked, precedes);
+  set_.own_variants().sort_genomically(marked);
   return marked;
 }
 
@@ -106,7 +105,7 @@ void Ledger::report(std::span<const std::unique_ptr<DataSet>> outcomes, const Da
   std::vector<Loss> losses;
   for (const VariantIndex own : marked) {
     const std::uint8_t marks = marks_[own].load(std::memory_order_relaxed);
-    losses = {own_loss(own, (marks & in_conflict) != 0)};
+    losses = {own_loss(own, marks)};
     if (losses[0].reason == Drop::none) {
       for (const auto& outcome : outcomes)
         losses.push_back({outcome->name, loss_in(*outcome, own)});
@@ -132,11 +131,17 @@ void Ledger::report(std::span<const std::unique_ptr<DataSet>> outcomes, const Da
     }
   }
 
-  if (unusable_.total() > 0)
-    log.note("{}: associations dropped: {}", set_.name, describe_drops(unusable_));
   log.note("{}: {} instrument candidates", set_.name, marked.size());
   for (const auto& [data_set, lost] : counts)
     log.note("  lost in {}: {}", data_set, describe_drops(lost));
+  const DropCounts& own_losses = counts[set_.name];
+  if (const std::size_t count = own_losses[Drop::missing_effect] + own_losses[Drop::invalid_se];
+      count > 0) {
+    log.warn(
+        "{} variants of {} lack a usable effect on some feature, and lead variants may be among "
+        "them",
+        count, set_.name);
+  }
   if (leads_lost > 0) {
     log.warn(
         "{} features of {} lost their lead variant in some data set, such as {}; lead_of in the "

@@ -46,9 +46,15 @@ class Ledger {
               TableWriter<LostVariant>& table, Log& log) const;
 
  private:
-  enum Mark : std::uint8_t { candidate = 1, needed_by_mediators = 2, in_conflict = 4 };
+  enum Mark : std::uint8_t {
+    candidate = 1,
+    needed_by_mediators = 2,
+    in_conflict = 4,
+    no_effect = 8,
+    bad_se = 16
+  };
 
-  [[nodiscard]] Loss own_loss(VariantIndex own, bool conflicts) const;
+  [[nodiscard]] Loss own_loss(VariantIndex own, std::uint8_t marks) const;
   [[nodiscard]] Drop loss_in(const DataSet& other, VariantIndex own) const;
   [[nodiscard]] std::vector<VariantIndex> marked_in_genomic_order() const;
 
@@ -57,8 +63,6 @@ class Ledger {
   std::vector<std::atomic<std::uint8_t>> marks_;  // by the set's own variant
   std::mutex mutex_;
   std::vector<VariantIndex> leads_;  // by feature
-  std::vector<bool> seen_;
-  DropCounts unusable_;
 };
 
 }  // namespace mediant

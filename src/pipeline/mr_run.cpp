@@ -14,7 +14,7 @@ void run_mr(const MrOptions& options, Run& run) {
       [&](const Pair& /*pair*/, const PairLabel& label, const mr::Link& link,
           ScreenOutput& output) {
         links.format(output.rows, {label, link.instruments.size(), link.fit});
-        if (!options.write_instruments) return;
+        if (options.skip_instruments) return;
         for (const InstrumentRow& row :
              instrument_rows(study.rules.panel(), label, "total", link)) {
           instruments.format(output.instrument_rows, row);

@@ -6,7 +6,7 @@ namespace mediant {
 
 struct MrOptions {
   StudyOptions study{.least_instruments = 3};
-  bool write_instruments = false;
+  bool skip_instruments = false;
 };
 
 // `mediant mr`.

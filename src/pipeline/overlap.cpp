@@ -137,6 +137,15 @@ void Overlap::require_like_frequencies(const std::string& path, const Reference&
           : "It looks like another ancestry; use a panel that matches, or raise --diff-freq");
 }
 
+void refuse_many_conflicts(const std::string& path, std::size_t conflicting, std::size_t kept) {
+  if (conflicting < 20 || 4 * conflicting < kept) return;
+  throw InputError(
+      "{}: many variants stand on several rows with different effects. If a column names "
+      "the gene or probe, give --columns feature=COLUMN; if files do, their names must "
+      "differ before the first dot",
+      path);
+}
+
 std::string describe_drops(const DropCounts& counts) {
   std::vector<std::string> parts;
   for (std::size_t reason = 1; reason < drop_names.size(); ++reason) {

@@ -41,6 +41,9 @@ class Overlap {
   std::string moved_example_;
 };
 
+// Refuses a feature or trait of which many rows conflict: they are about several things.
+void refuse_many_conflicts(const std::string& path, std::size_t conflicting, std::size_t kept);
+
 // "12 palindromic, 3 not_in_panel", or "none".
 std::string describe_drops(const DropCounts& counts);
 

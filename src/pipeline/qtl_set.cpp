@@ -1,7 +1,10 @@
 #include "pipeline/qtl_set.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 #include "io/error.hpp"
@@ -17,8 +20,15 @@ struct SourceMatches {
   std::size_t usable = 0;
 };
 
-SourceMatches match_source(const QtlSource& source, const Reference& reference,
-                           bool by_rival_loci) {
+bool has_rival_loci(const VariantTable& variants) {
+  for (VariantIndex i = 0; i < variants.size(); i += variants.size() / 100 + 1) {
+    const Locus spelled = parse_positional_id(variants[i].id).locus;
+    if (spelled.known() && !spelled.within(2, variants.locus(i))) return true;
+  }
+  return false;
+}
+
+SourceMatches match_source(const QtlSource& source, const Reference& reference, bool by_ids_loci) {
   constexpr std::size_t part_size = 1 << 14;
   const std::size_t count = source.variants.size();
   SourceMatches all{std::vector<Match>(count)};
@@ -29,8 +39,7 @@ SourceMatches match_source(const QtlSource& source, const Reference& reference,
                 for (std::size_t i = part * part_size; i < std::min(count, (part + 1) * part_size);
                      ++i) {
                   Variant variant = source.variants[static_cast<VariantIndex>(i)];
-                  if (by_rival_loci && source.rival_loci[i].known())
-                    variant.locus = source.rival_loci[i];
+                  if (by_ids_loci) variant.locus = parse_positional_id(variant.id).locus;
                   all.matches[i] = reference.match(variant, source.frequencies[i], hint);
                   overlap.add(reference.panel(), variant, source.frequencies[i], all.matches[i]);
                 }
@@ -60,7 +69,8 @@ QtlSet::QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options, con
 std::vector<Match> QtlSet::match_variants(const LoadContext& context) {
   const Reference& reference = context.reference;
   SourceMatches found = match_source(*source_, reference, false);
-  if (!source_->rival_loci.empty()) {
+  // UKB-PPP has one genome build in its columns and another within its IDs.
+  if (has_rival_loci(source_->variants)) {
     SourceMatches rival = match_source(*source_, reference, true);
     if (rival.usable > found.usable) {
       found = std::move(rival);
@@ -108,7 +118,7 @@ void QtlSet::choose_features(const DataSource& options, const NameList& chosen,
   if (!located && !source_->of_whole_traits) {
     throw InputError(
         "{}: its features have no positions; give {}features with columns feature, "
-        "chromosome and position",
+        "chromosome and position, or, if it is a GWAS, --columns feature=none",
         source_->path, options.flag_prefix);
   }
   std::size_t unplaced = 0;
@@ -127,42 +137,79 @@ void QtlSet::choose_features(const DataSource& options, const NameList& chosen,
   context.log.note("  {} of {} features in use", features.size(), all.size());
   if (unplaced > 0)
     context.log.warn("{}: {} features have no position and are left out", source_->path, unplaced);
+  std::set<Chromosome> uncovered;
+  for (const Feature& feature : features) {
+    const Chromosome chromosome = feature.locus.chromosome;
+    if (located && panel_.variants().first_from({chromosome, 0}) ==
+                       panel_.variants().first_from({chromosome + 1, 0}))
+      uncovered.insert(chromosome);
+  }
+  if (!uncovered.empty()) {
+    context.log.warn("{} has features on chromosomes that the panel lacks: {}", source_->path,
+                     fmt::join(uncovered, ", "));
+  }
   if (features.empty()) {
     throw InputError("{}: none of its features, such as {}, is autosomal and passes the filters",
                      source_->path, all[0].id);
   }
 }
 
-FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z) const {
-  std::vector<Association> associations = source_->read(source_features_[feature]);
+FeatureReading QtlSet::harmonise(std::vector<Association> associations, double least_z) const {
   FeatureReading reading;
   reading.significant.reserve(associations.size() / 2);
   auto kept = associations.begin();
   const Match* const matches = matches_.data();
   const Standardiser standardiser = standardiser_;
+  Variants unusable;
   for (Association association : associations) {
-    if (const Drop fault = standardiser.apply(association); fault != Drop::none) {
-      ++reading.unusable[fault];
-      continue;
-    }
-    if (std::abs(association.beta) >= least_z * association.se)
-      reading.significant.push_back(association);
+    const Drop fault = standardiser.apply(association);
     const Match match = matches[association.variant];
-    if (match.usable())
+    if (fault != Drop::none) {
+      reading.without_effect.emplace_back(association.variant, fault);
+    } else if (std::abs(association.beta) >= least_z * association.se) {
+      reading.significant.push_back(association);
+    }
+    if (fault == Drop::none && match.usable()) {
       *kept++ = {match.variant, match.swapped ? -association.beta : association.beta,
                  association.se};
+    } else if (match.usable() || match.drop == Drop::allele_mismatch ||
+               match.drop == Drop::swapped_indel) {
+      unusable.push_back(match.variant);
+    }
   }
   associations.erase(kept, associations.end());
-  for (const Association& row : resolve_repeats(associations)) {
+  for (const Association& row : resolve_repeats(associations))
     reading.conflicting.push_back(row.variant);
-    ++reading.unusable[Drop::conflicting_rows];
-  }
-  const VariantRange window = located && distance >= 0
-                                  ? panel_.around(features[feature].locus, distance)
-                                  : VariantRange{0, panel_.size()};
-  reading.phenotype = {std::make_shared<mr::Effects>(std::move(associations)), frequencies_, window,
+  refuse_many_conflicts(source_->path, reading.conflicting.size(), associations.size());
+  unusable.insert(unusable.end(), reading.conflicting.begin(), reading.conflicting.end());
+  std::ranges::sort(unusable);
+  reading.phenotype = {std::make_shared<mr::Effects>(std::move(associations), std::move(unusable)),
+                       frequencies_,
+                       {0, panel_.size()},
                        located};
   return reading;
+}
+
+FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z) const {
+  FeatureReading reading = harmonise(source_->read(source_features_[feature]), least_z);
+  if (located && distance >= 0)
+    reading.phenotype.window = panel_.around(features[feature].locus, distance);
+  return reading;
+}
+
+mr::Phenotype QtlSet::phenotype_at(std::size_t feature,
+                                   std::span<const VariantIndex> own_variants) const {
+  return harmonise(source_->read_some(source_features_[feature], own_variants), missing).phenotype;
+}
+
+std::vector<VariantIndex> QtlSet::own_variants_of(const Variants& variants) const {
+  std::vector<bool> wanted(panel_.size());
+  for (const VariantIndex variant : variants) wanted[variant] = true;
+  std::vector<VariantIndex> found;
+  for (VariantIndex own = 0; own < matches_.size(); ++own) {
+    if (matches_[own].usable() && wanted[matches_[own].variant]) found.push_back(own);
+  }
+  return found;
 }
 
 mr::Phenotype QtlSet::phenotype(std::size_t feature) const {
@@ -171,14 +218,16 @@ mr::Phenotype QtlSet::phenotype(std::size_t feature) const {
 
 void QtlSet::keep_candidates(std::size_t feature, std::int64_t distance,
                              FeatureReading& reading) const {
-  std::vector<Association>& rows = reading.significant;
-  std::erase_if(rows, [&](const Association& row) {
-    const Match& match = matches_[row.variant];
-    if (match.variant != no_variant) return !reading.phenotype.window.contains(match.variant);
-    const Locus place = own_variants().locus(row.variant);
+  const auto is_outside = [&](VariantIndex own) {
+    if (matches_[own].variant != no_variant)
+      return !reading.phenotype.window.contains(matches_[own].variant);
+    const Locus place = own_variants().locus(own);
     return located && distance >= 0 && place.known() &&
            !place.within(distance, features[feature].locus);
-  });
+  };
+  std::vector<Association>& rows = reading.significant;
+  std::erase_if(rows, [&](const Association& row) { return is_outside(row.variant); });
+  std::erase_if(reading.without_effect, [&](const auto& row) { return is_outside(row.first); });
   const auto lead =
       std::ranges::min_element(rows, [this](const Association& a, const Association& b) {
         const double excess = std::abs(double{a.beta}) * b.se - std::abs(double{b.beta}) * a.se;

@@ -12,10 +12,11 @@ namespace mediant {
 // One feature, with what the account of lost variants needs to know of it.
 struct FeatureReading {
   mr::Phenotype phenotype;
-  // The significant rows, by the source's own variants, whatever became of them.
+  // By the source's own variants: the significant rows, whatever became of them, and those that
+  // might have been but have no usable effect.
   std::vector<Association> significant;
+  std::vector<std::pair<VariantIndex, Drop>> without_effect;
   Variants conflicting;  // panel variants whose rows disagree
-  DropCounts unusable;
 
   // After QtlSet::keep_candidates.
   [[nodiscard]] VariantIndex lead() const {
@@ -38,6 +39,12 @@ class QtlSet : public DataSet {
   [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance,
                                     double least_z) const;
 
+  // A feature's effects at some of the source's own variants alone, and the source's variants, in
+  // order, that are these of the panel.
+  [[nodiscard]] mr::Phenotype phenotype_at(std::size_t feature,
+                                           std::span<const VariantIndex> own_variants) const;
+  [[nodiscard]] std::vector<VariantIndex> own_variants_of(const Variants& variants) const;
+
   // Of a reading's significant rows, keeps those in the window, and puts the strongest first.
   void keep_candidates(std::size_t feature, std::int64_t distance, FeatureReading& reading) const;
 
@@ -48,6 +55,8 @@ class QtlSet : public DataSet {
   std::vector<Match> match_variants(const LoadContext& context);
   void choose_features(const DataSource& options, const NameList& chosen,
                        const LoadContext& context);
+  [[nodiscard]] FeatureReading harmonise(std::vector<Association> associations,
+                                         double least_z) const;
   [[nodiscard]] double frequency_of(VariantIndex own_variant) const;
 
   const Panel& panel_;

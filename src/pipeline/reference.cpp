@@ -111,6 +111,11 @@ Reference::Reference(const ReferenceOptions& options, Log& log)
       matcher_(panel_, options.keep_palindromic ? options.palindromic_maf : 0) {
   log.note("{}: LD panel of {} samples and {} variants", path_, panel_.samples(), panel_.size());
   log.detail("  SIMD target: {}", popcount::target_name());
+  bool excludes_any = options.filters.exclude.empty();
+  for (VariantIndex v = 0; !excludes_any && v < panel_.size(); ++v)
+    excludes_any = filter_.excludes(panel_.variants()[v]);
+  if (!excludes_any)
+    log.warn("--exclude lists none of the panel's IDs, such as {}", panel_.variants()[0].id);
   if (panel_.samples() < 500) {
     log.warn("LD from {} samples is noisy, and estimates can change much with another panel",
              panel_.samples());

@@ -1,6 +1,7 @@
 #include "pipeline/scale.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "io/error.hpp"
@@ -12,7 +13,7 @@ namespace {
 // A per-allele SE grows as 1 / sqrt(2 f (1 - f)) for rarer alleles; a standardised one does not.
 // The smallest SEs are compared because sample sizes vary, and only downwards.
 struct ScaleEvidence {
-  double rare_over_common = missing;  // 5th percentiles, at MAF < 0.1 and > 0.3
+  double rare_over_common = missing;  // of 5th percentiles, at MAF < 0.1 and > 0.3
   double smallest = std::numeric_limits<double>::infinity();
   double largest = 0;
   std::size_t count = 0;
@@ -23,18 +24,22 @@ ScaleEvidence sample_errors(const QtlSource& source,
   constexpr std::size_t enough = 3000;
   constexpr std::size_t most_per_feature = 500;
   ScaleEvidence evidence;
-  std::vector<double> rare;
-  std::vector<double> common;
+  std::vector<double> ratios;  // within features, whose units may differ
   // By ID, so that the sample does not depend on the order of a file's rows.
   std::vector<std::pair<std::size_t, std::size_t>> order;
   for (const Feature& feature : source.features)
     order.emplace_back(std::hash<std::string>()(feature.id), order.size());
   std::ranges::sort(order);
-  for (std::size_t i = 0; i < order.size() && evidence.count < enough; ++i) {
+  for (std::size_t i = 0;
+       i < order.size() && (evidence.count < enough || (ratios.size() < 5 && i < 200)); ++i) {
     const std::vector<Association> associations = source.read(order[i].second);
-    const std::size_t stride = associations.size() / most_per_feature + 1;
+    std::vector<double> rare;
+    std::vector<double> common;
+    const auto stride = static_cast<std::uint32_t>(associations.size() / most_per_feature + 1);
     for (const auto& [variant, beta, se] : associations) {
-      if (variant % stride != 0 || !(se > 0) || !std::isfinite(se)) continue;
+      const std::uint32_t lot =
+          std::bit_cast<std::uint32_t>(std::abs(beta)) + source.variants.locus(variant).position;
+      if (lot % stride != 0 || !(se > 0) || !std::isfinite(se)) continue;
       ++evidence.count;
       evidence.smallest = std::min<double>(evidence.smallest, se);
       evidence.largest = std::max<double>(evidence.largest, se);
@@ -42,15 +47,17 @@ ScaleEvidence sample_errors(const QtlSource& source,
       if (maf < 0.1) rare.push_back(se);
       if (maf > 0.3) common.push_back(se);
     }
+    if (rare.size() >= 3 && common.size() >= 3)
+      ratios.push_back(quantile(rare, 0.05) / quantile(common, 0.05));
   }
-  if (rare.size() >= 10 && common.size() >= 10)
-    evidence.rare_over_common = quantile(rare, 0.05) / quantile(common, 0.05);
+  if (!ratios.empty()) evidence.rare_over_common = quantile(ratios, 0.5);
   return evidence;
 }
 
 Scale judge_scale(const ScaleEvidence& evidence, double n) {
   const double smallest = evidence.smallest * std::sqrt(n);  // 1 if standardised, at the full N
-  if (evidence.rare_over_common < 1.2 || std::abs(smallest - 1) < 1e-4) return Scale::standardised;
+  if (std::abs(evidence.rare_over_common - 1) < 0.2 || std::abs(smallest - 1) < 1e-4)
+    return Scale::standardised;
   if (evidence.rare_over_common > 1.45) return Scale::per_allele;
   const bool all_equal = evidence.count >= 3 && evidence.smallest == evidence.largest;
   return all_equal || (smallest > 0.99 && smallest < 1.2) ? Scale::standardised : Scale::detect;

@@ -19,7 +19,17 @@ SummaryTable SourceOpener::open_table(const std::string& path, const DataSource&
     });
   }
   SummaryTable table(path, source, variants, log);
-  if (table.uses_column_option()) columns_used_ = true;
+  if (!source.columns.empty() || !table.columns().overridden()) return table;
+
+  const std::scoped_lock lock(mutex_);
+  columns_used_ = true;
+  if (table.columns().changed()) remapped_.emplace(table.columns().layout().name, path);
+  if (remapped_.size() > 1) {
+    throw InputError(
+        "--columns fits both {} and {}, whose layouts differ; give it for one role, as "
+        "--exposure-columns, or for one outcome, in the column 'columns' of an --outcome-list",
+        remapped_.begin()->second, remapped_.rbegin()->second);
+  }
   return table;
 }
 
@@ -29,9 +39,9 @@ std::unique_ptr<QtlSource> SourceOpener::open_qtl(const DataSource& source, Log&
   if (std::ranges::any_of(source.paths, is_besd)) {
     if (source.paths.size() > 1)
       throw InputError("{}: a BESD data set cannot be joined with other files", source.paths[0]);
-    if (!source.variants.empty())
-      throw InputError("{}variants would be ignored: {} has its .esi", source.flag_prefix,
-                       source.paths[0]);
+    if (!source.variants.empty() || !source.columns.empty())
+      throw InputError("{0}variants or {0}columns would be ignored: {1} is BESD",
+                       source.flag_prefix, source.paths[0]);
     qtl = open_besd(source.paths[0]);
     log.note("{}: BESD", qtl->path);
   } else {
@@ -43,7 +53,7 @@ std::unique_ptr<QtlSource> SourceOpener::open_qtl(const DataSource& source, Log&
     }
     qtl = reader.finish();
     log.note("  {} rows; dropped: {}", qtl->rows.total(), describe_drops(qtl->rows));
-    if (qtl->features.empty()) {
+    if (qtl->rows[Drop::none] == 0 || qtl->features.empty()) {
       throw InputError("{}: no usable effect; rows dropped: {}", qtl->path,
                        describe_drops(qtl->rows));
     }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -30,7 +29,9 @@ class SourceOpener {
   QtlTextOptions options_;
   std::mutex mutex_;
   std::map<std::string, VariantFile> variant_files_;
-  std::atomic<bool> columns_used_ = false;
+  bool columns_used_ = false;
+  std::map<std::string_view, std::string>
+      remapped_;  // a file of each layout that --columns changed
 };
 
 }  // namespace mediant

@@ -1,7 +1,9 @@
 #include "pipeline/study.hpp"
 
+#include <absl/strings/str_split.h>
+
 #include <filesystem>
-#include <set>
+#include <optional>
 
 #include "io/error.hpp"
 #include "io/parallel.hpp"
@@ -9,8 +11,6 @@
 
 namespace mediant {
 namespace {
-
-constexpr std::size_t gwas_memory = std::size_t{1} << 30;  // beyond this they go to scratch files
 
 struct ListedOutcome {
   DataSource source;
@@ -46,9 +46,13 @@ std::vector<ListedOutcome> list_outcomes(const StudyOptions& options) {
     outcome.source.name = text("name");
     if (!text("variants").empty())
       outcome.source.variants = listed_path(table.path(), text("variants"));
+    if (!text("columns").empty())
+      outcome.source.columns =
+          absl::StrSplit(text("columns"), absl::ByAnyChar(", "), absl::SkipEmpty());
     if (text("n").empty()) return;
     outcome.source.n = row.count(table.column("n"));
-    if (!(outcome.source.n > 0)) row.fail(table.column("n"), "a positive sample size");
+    if (!(outcome.source.n >= 2 && outcome.source.n < 1e10))
+      row.fail(table.column("n"), "a positive sample size");
   });
   if (listed.empty()) throw InputError("{}: lists no outcome", table.path());
   return listed;
@@ -104,7 +108,8 @@ std::vector<std::unique_ptr<DataSet>> load_outcomes(const std::vector<ListedOutc
 }
 
 StudyOptions with_shared_options(StudyOptions options) {
-  options.exposure.columns = options.mediator.columns = options.outcome.columns = options.columns;
+  options.exposure.shared_columns = options.mediator.shared_columns =
+      options.outcome.shared_columns = options.columns;
   options.instruments.maf = options.reference.filters.maf;
   return options;
 }
@@ -120,7 +125,7 @@ Study::Study(StudyOptions given, Run& run)
   const std::size_t gwas_bytes =
       listed.size() * reference.panel().size() * (sizeof(mr::TraitCell) + sizeof(float));
   const LoadContext context{reference, options.instruments.frequency_gap, run.prefix(),
-                            gwas_bytes > gwas_memory, run.log};
+                            gwas_bytes > options.outcome_megabytes << 20, run.log};
   SourceOpener opener({run.prefix(), options.trans_instruments || options.trans_features ||
                                          !options.pairs.empty()});
 
@@ -154,38 +159,52 @@ Study::Study(StudyOptions given, Run& run)
 }
 
 void Study::read_pairs() {
+  absl::flat_hash_map<std::string, std::vector<std::pair<const DataSet*, std::size_t>>> by_id;
+  const auto add_features = [&](const DataSet& set) {
+    for (std::size_t i = 0; i < set.features.size(); ++i)
+      by_id[set.features[i].id].emplace_back(&set, i);
+  };
+  if (mediators) add_features(*mediators);
+  for (const auto& outcome : outcomes) {
+    if (!mediators) add_features(*outcome);
+  }
   TableReader table(options.pairs);
   const std::size_t exposure = table.column("exposure");
   const std::size_t partner = table.column(mediators ? "mediator" : "outcome");
-  table.for_each_row(
-      [&](const Row& row) { pairs_[std::string(row[exposure])].emplace(row[partner]); });
+  table.for_each_row([&](const Row& row) {
+    for (const auto& feature : by_id[std::string(row[partner])])
+      pairs_[std::string(row[exposure])].insert(feature);
+  });
   if (std::ranges::none_of(exposures->features,
                            [this](const Feature& f) { return pairs_.contains(f.id); })) {
-    throw InputError("{}: lists none of the exposures, such as {}", options.pairs,
-                     exposures->features[0].id);
+    throw InputError("{}: none of its pairs is in the data, whose exposures have IDs such as {}",
+                     options.pairs, exposures->features[0].id);
   }
 }
 
 std::vector<std::size_t> Study::partners(std::size_t exposure, const DataSet& set) const {
   const Feature& own = exposures->features[exposure];
-  const bool listed = !options.pairs.empty() && (!mediators || &set == mediators.get());
-  const auto entry = pairs_.find(own.id);
-  if (listed && entry == pairs_.end()) return {};
-
-  std::span<const Feature> features = set.features;
-  if (set.located && exposures->located && !options.trans_features && !listed) {
+  std::vector<std::size_t> found;
+  const auto listed = pairs_.find(own.id);
+  if (!options.pairs.empty() && listed == pairs_.end()) return found;
+  if (!options.pairs.empty() && (!mediators || &set == mediators.get())) {
+    for (const auto& [owner, feature] : listed->second) {
+      if (owner == &set) found.push_back(feature);
+    }
+    return found;
+  }
+  auto first = set.features.begin();
+  auto last = set.features.end();
+  if (set.located && exposures->located && !options.trans_features) {
     const auto is_near = [&](const Feature& f) {
       return f.locus.within(base_pairs(options.mediator_window_kb), own.locus);
     };
-    const auto first = std::ranges::partition_point(
-        features, [&](const Feature& f) { return f.locus < own.locus && !is_near(f); });
-    features = {first, std::find_if_not(first, features.end(), is_near)};
+    first = std::partition_point(
+        first, last, [&](const Feature& f) { return f.locus < own.locus && !is_near(f); });
+    last = std::find_if_not(first, last, is_near);
   }
-  std::vector<std::size_t> found;
-  for (const Feature& feature : features) {
-    if (!listed || entry->second.contains(feature.id))
-      found.push_back(static_cast<std::size_t>(&feature - set.features.data()));
-  }
+  for (; first != last; ++first)
+    found.push_back(static_cast<std::size_t>(first - set.features.begin()));
   return found;
 }
 

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <memory>
-#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,6 +18,7 @@ struct StudyOptions {
   DataSource mediator{.flag_prefix = "--mediator-"};  // no paths in plain MR
   DataSource outcome{.flag_prefix = "--outcome-"};    // each path is a data set of its own
   std::string outcome_list;
+  std::size_t outcome_megabytes = 1024;  // GWAS that need more go to scratch files
   std::vector<std::string> columns;
   std::string extract_exposure;
   std::string extract_mediator;  // in plain MR, features of a molecular outcome
@@ -63,7 +64,8 @@ class Study {
  private:
   void read_pairs();
 
-  absl::flat_hash_map<std::string, absl::flat_hash_set<std::string>> pairs_;
+  // By exposure ID: the features listed with it, each with its data set.
+  absl::flat_hash_map<std::string, std::set<std::pair<const DataSet*, std::size_t>>> pairs_;
 };
 
 }  // namespace mediant

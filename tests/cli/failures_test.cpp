@@ -7,7 +7,6 @@
 #include <csignal>
 #include <filesystem>
 #include <map>
-#include <thread>
 
 #include "cli/command_line.hpp"
 #include "support/text_study.hpp"
@@ -64,16 +63,16 @@ TEST_F(EarlierResults, SurviveAFolderThatCannotBeWritten) {
 }
 
 TEST_F(EarlierResults, SurviveAKillInMidRun) {
+  // The kernel kills the process as it writes past the limit.
   const auto killed_while_writing = [this] {
-    std::thread([] {
-      const std::string partial = "run/a.mediation.tsv." + std::to_string(::getpid()) + ".partial";
-      while (!std::filesystem::exists(partial)) std::this_thread::yield();
-      std::raise(SIGKILL);
-    }).detach();
-    run_command_line(
-        absl::StrSplit(rerun + " --sensitivity --p-total 1 --clump-kb 0", ' ', absl::SkipEmpty()));
+    const rlimit small{30'000, 30'000};
+    const rlimit none{0, 0};
+    ::setrlimit(RLIMIT_FSIZE, &small);
+    ::setrlimit(RLIMIT_CORE, &none);
+    std::signal(SIGXFSZ, SIG_DFL);
+    run_command_line(absl::StrSplit(rerun, ' ', absl::SkipEmpty()));
   };
-  EXPECT_EXIT(killed_while_writing(), ::testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EXIT(killed_while_writing(), ::testing::KilledBySignal(SIGXFSZ), "");
   auto after = contents();
   std::erase_if(after, [](const auto& file) { return file.first.ends_with(".partial"); });
   EXPECT_TRUE(after == before);

@@ -67,6 +67,15 @@ TEST(TableReader, EveryWayOfSavingATableGivesTheSameRows) {
   }
 }
 
+TEST(TableReader, ATableOfWordsKeepsItsHeader) {
+  const Workspace workspace;
+  for (const char* text :
+       {"id sex\na F\nb M\nc NA\n", "id,sex\na,F\nb,30780\n", "id sex\na F\nb M\nc M\nd 2\n"}) {
+    EXPECT_THAT(TableReader(write_file("t", text)).header(), ::testing::ElementsAre("id", "sex"))
+        << text;
+  }
+}
+
 TEST(TableReader, ReadsAPipe) {
   const Workspace workspace;
   ASSERT_EQ(::mkfifo("pipe.gz", 0600), 0);

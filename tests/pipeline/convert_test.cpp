@@ -21,10 +21,12 @@ void write_per_allele_besd(const std::string& prefix, bool with_rare_variants) {
     writer.add_variant(source->variants[v], source->frequencies[v]);
   for (std::size_t i = 0; i < source->features.size(); ++i) {
     std::vector<Association> associations;
+    const auto unit = static_cast<float>(1 + i % 7 * 3);  // as methylation levels differ in spread
     for (const auto& [variant, beta, se] : source->read(i)) {
       const float variance = 2 * source->frequencies[variant] * (1 - source->frequencies[variant]);
       if (with_rare_variants || variance > 0.2F)
-        associations.push_back({variant, beta / std::sqrt(variance), se / std::sqrt(variance)});
+        associations.push_back(
+            {variant, beta * unit / std::sqrt(variance), se * unit / std::sqrt(variance)});
     }
     writer.add_feature(source->features[i], associations);
   }

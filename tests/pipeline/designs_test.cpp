@@ -20,7 +20,7 @@ struct Designs : ::testing::Test {
   }
 
   // Checks a few of the rows with an estimate, spread over the table. Returns how many rows it has.
-  std::size_t check_mr(const std::string& arguments, bool steiger_first) {
+  std::size_t check_mr(const std::string& arguments, bool steiger_first) const {
     auto rows = mr_estimates(arguments + " --diff-freq 1");
     const std::size_t count = rows.size();
     std::erase_if(rows, [](const ResultRow& row) { return row.at("status") != "ok"; });
@@ -39,7 +39,7 @@ struct Designs : ::testing::Test {
   // Checks the two pairs with the most mediators. `is_candidate` takes an exposure and a feature.
   void check_mediation(
       const std::string& arguments, const std::vector<Measured>& features,
-      const std::function<bool(const Measured&, const Measured&)>& is_candidate = is_near) {
+      const std::function<bool(const Measured&, const Measured&)>& is_candidate = is_near) const {
     auto rows = run_and_read(arguments + " --diff-freq 1", "mediation.tsv");
     std::erase_if(rows, [](const ResultRow& row) { return row.at("status") != "ok"; });
     ASSERT_FALSE(rows.empty()) << arguments;

@@ -1,4 +1,5 @@
 #include <absl/strings/str_replace.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -139,6 +140,63 @@ TEST(SummaryInputs, PalindromesCanBeKeptWhereFrequencyTellsTheStrand) {
   EXPECT_NE(expected, mr_estimates(against(as_plain_table(rows))));
 }
 
+TEST(SummaryInputs, AnUnusableExposureEffectIsNotTakenAsUnreported) {
+  const Workspace workspace;
+  const std::string clean = as_plain_table(study_rows("mqtl"));
+  const std::string command =
+      with_panel("mediate") + on_trait() + "--mediator " + study_file("eqtl") + " --exposure ";
+  const auto zero_filled = [&](const std::string& text) {
+    auto instruments = run_and_read(command + write_file("mqtl.txt", text), "instruments.tsv");
+    std::erase_if(instruments,
+                  [](const ResultRow& row) { return row.at("exposure_reported") == "1"; });
+    return instruments;
+  };
+  const ResultRow filled = zero_filled(clean).at(0);
+  const auto line = [&](const std::string& other_allele, const char* z) {
+    return fmt::format("{} 22 {} {} {} NA {} 30000 {} 22 NA\n", filled.at("variant"),
+                       filled.at("pos"), filled.at("effect_allele"), other_allele, z,
+                       filled.at("exposure"));
+  };
+  const std::string& other = filled.at("other_allele");
+  for (const std::string& added :
+       {line("GGG", "1"), line(other, "1") + line(other, "2"), line(other, "NA")}) {
+    for (const ResultRow& row : zero_filled(clean + added)) {
+      EXPECT_FALSE(row.at("variant") == filled.at("variant") &&
+                   row.at("exposure") == filled.at("exposure"))
+          << added;
+    }
+  }
+  EXPECT_THAT(read_file("out.log"), HasSubstr("1 variants of mqtl lack a usable effect"));
+}
+
+TEST(SummaryInputs, ColumnsGivenForOneFileDoNotTurnAnother) {
+  const Workspace workspace;
+  const EffectRows rows = study_rows("trait1");
+  write_file("munged.txt",
+             as_text(rows, "SNP CHR BP A1 A2 Z N", "{id} 22 {pos} {oa} {ea} {z} {n}"));
+  write_file("ldsc.txt", as_text(rows, "SNP A1 A2 Z N", "{id} {ea} {oa} {z} {n}"));
+  expect_refusal(with_panel("mr") + by_mqtl() +
+                     "--outcome munged.txt ldsc.txt --columns effect_allele=A2,other_allele=A1",
+                 {"ldsc.txt", "--outcome-list"});
+  const auto results = mr_estimates(
+      by_mqtl() + "--outcome-list " +
+      write_file("list",
+                 "path\tcolumns\nmunged.txt\teffect_allele=A2,other_allele=A1\nldsc.txt\tNA\n"));
+  ASSERT_EQ(results.size(), 600);
+  for (std::size_t i = 0; i < results.size(); i += 2)
+    EXPECT_EQ(results[i].at("beta"), results[i + 1].at("beta"));
+}
+
+TEST(SummaryInputs, RowsAboutSeveralFeaturesAreNotTakenForOneTrait) {
+  const Workspace workspace;
+  write_file("genes.txt", as_text(study_rows("eqtl"), "rsid ea oa z n gene",
+                                  "{id} {ea} {oa} {z} {n} {feature}"));
+  expect_refusal(with_panel("mr") + on_trait() + "--exposure genes.txt", {"feature=COLUMN"});
+  expect_refusal(with_panel("mr") + by_mqtl() + "--outcome genes.txt", {"feature=COLUMN"});
+  expect_clean_result(
+      as_text(study_rows("trait1"), ma_header + " gene_id", ma_pattern + " nearest"));
+}
+
 TEST(SummaryInputs, AmbiguousOrIncompleteHeadersAreRefused) {
   const Workspace workspace;
   const EffectRows rows = study_rows("trait1");
@@ -159,6 +217,7 @@ TEST(SummaryInputs, AmbiguousOrIncompleteHeadersAreRefused) {
   refused(ma_header, "{id} {ea} {oa} {f} {ratio} {se} {p} {n}", {"odds ratios"});
   refused("SNP,A1,A2,freq,b,se,p,N", "{id},{ea},{oa},0,3,0,1,0,2,0,6,{n}", {"decimal commas"});
   refused(ma_header, "{id} {ea} {oa} {f} NA NA NA {n}", {"no usable effect", "missing_effect"});
+  refused(ma_header, "{id} {ea} {oa} {f} {beta} {se} {p} 340.000", {"thousands separator"});
   refused(ma_header, "", {"trait1.txt", "no rows"});
 }
 

@@ -96,8 +96,7 @@ TEST(SummaryInvariance, RowOrderAndAllelesDoNotMatterInAnyFile) {
 
 TEST(SummaryInvariance, TablesAreByteIdenticalAtAnyThreadCount) {
   const Workspace workspace;
-  const std::string cis =
-      with_panel("mr") + by_mqtl() + on_trait() + study_file("eqtl") + " --write-instruments";
+  const std::string cis = with_panel("mr") + by_mqtl() + on_trait() + study_file("eqtl");
   for (const char* threads : {"1", "2", "5"}) {
     ASSERT_EQ(
         run_mediant(fmt::format("{} --threads {} --out a{}", whole_mediation(), threads, threads))
@@ -113,6 +112,12 @@ TEST(SummaryInvariance, TablesAreByteIdenticalAtAnyThreadCount) {
           << table;
     }
   }
+}
+
+TEST(SummaryInvariance, OutcomesInScratchFilesGiveTheSameResults) {
+  const Workspace workspace;
+  EXPECT_TRUE(mediation_results(whole_mediation() + "--outcome-memory-mb 0") ==
+              mediation_results(whole_mediation()));
 }
 
 TEST(SummaryInvariance, ThePanelMayBeSplitOrAVcf) {

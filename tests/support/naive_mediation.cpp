@@ -173,6 +173,7 @@ MediationFit Twin::mediate(const Measured& x, const std::vector<Measured>& candi
   if (selected.empty()) return {};
   std::ranges::sort(selected, std::greater());
   std::vector<const Measured*> mediators;
+  mediators.reserve(selected.size());
   for (const auto& [z, m, beta] : selected) mediators.push_back(m);
 
   const Variants first_choice = direct_instruments(strong, x, mediators, y);
