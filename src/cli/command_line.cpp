@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <htslib/hts_log.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <exception>
 
@@ -28,14 +30,20 @@ int report(std::string_view message, int status) {
   return status;
 }
 
-void add_commands(const CommandParent& root) {
-  add_mediate_command(root);
-  add_mr_command(root);
-  add_pool_command(root);
-  add_determinants_command(root);
-  add_smut_command(root);
-  add_convert_command(root);
-  add_simulate_command(root);
+// Only the command that is named, if one is: building the rest would take a millisecond.
+void add_commands(const CommandParent& root, std::string_view named) {
+  using Adder = std::pair<std::string_view, void (*)(const CommandParent&)>;
+  constexpr std::array commands = std::to_array<Adder>({{"mediate", add_mediate_command},
+                                                        {"mr", add_mr_command},
+                                                        {"pool", add_pool_command},
+                                                        {"determinants", add_determinants_command},
+                                                        {"smut", add_smut_command},
+                                                        {"convert", add_convert_command},
+                                                        {"simulate", add_simulate_command}});
+  const bool is_known = std::ranges::count(commands, named, &Adder::first) > 0;
+  for (const auto& [name, add] : commands) {
+    if (!is_known || name == named) add(root);
+  }
 }
 
 }  // namespace
@@ -51,7 +59,7 @@ int run_command_line(const std::vector<std::string>& arguments) {
   app.option_defaults()->always_capture_default();
   app.get_formatter()->column_width(38);
   app.require_subcommand(0, 1);
-  add_commands({app, command_line});
+  add_commands({app, command_line}, arguments.empty() ? "" : arguments[0]);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     if (!app.get_subcommands().empty()) return 0;
