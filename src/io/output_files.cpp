@@ -40,7 +40,9 @@ OutputFile::OutputFile(std::string path)
     : path_(std::move(path)), temporary_path_(fmt::format("{}.{}.partial", path_, ::getpid())) {
   // Without a name, the file leaves nothing behind when the run is killed. NFS cannot do that.
   const fs::path folder = fs::absolute(path_).parent_path();
-  descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (::access("/proc/self/fd", X_OK) == 0) {  // through which it gets its name
+    descriptor_ = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  }
   nameless_ = descriptor_ >= 0;
   if (!nameless_)
     descriptor_ = ::open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
