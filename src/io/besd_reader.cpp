@@ -96,50 +96,75 @@ class BesdSource : public QtlSource {
   }
 
   [[nodiscard]] std::vector<Association> read(std::size_t feature) const override {
-    const std::size_t first =
-        variant_.dense ? 2 * feature * variants.size() : offsets_[2 * feature];
-    const std::size_t count = variant_.dense ? variants.size() : offsets_[2 * feature + 1] - first;
-    const std::size_t betas = (variant_.dense ? variant_.header_bytes : values_at_) + 4 * first;
-    std::vector<Association> associations(count);
+    const Stretch stretch = stretch_of(feature);
+    std::vector<Association> associations(stretch.count);
     auto next = associations.begin();
-    // In locals, which the compiler knows that the loop's stores cannot change.
-    const std::uint8_t* const bytes = file_.bytes.get();
-    const BesdVariant layout = variant_;
-    const std::size_t rows = rows_at_ + 4 * first;
-    const VariantIndex listed = variants.size();
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto se = load_at<float>(bytes + betas + 4 * (count + i));
-      if (se == absent_se) continue;
-      const std::uint64_t row = layout.dense ? i : load_index(bytes + rows + 4 * i, layout.rows);
-      if (row >= listed) {
-        throw InputError(
-            "{}: expected one of the {} variants of its .esi for {}, found number {}; "
-            "the files do not belong together",
-            path, variants.size(), features[feature].id, row + 1);
-      }
-      *next++ = {static_cast<VariantIndex>(row), load_at<float>(bytes + betas + 4 * i), se};
+    for (std::size_t i = 0; i < stretch.count; ++i) {
+      *next = stretch.at(i, row_of(stretch, i));
+      next += static_cast<int>(next->se != absent_se);
     }
     associations.erase(next, associations.end());
     if (variant_.dense) associations.shrink_to_fit();
     return associations;
   }
 
-  [[nodiscard]] std::vector<Association> read_some(
-      std::size_t feature, std::span<const VariantIndex> wanted) const override {
-    if (!variant_.dense) return QtlSource::read_some(feature, wanted);
-    const std::size_t betas = variant_.header_bytes + 8 * feature * variants.size();
+  [[nodiscard]] std::vector<Association> read_some(std::size_t feature,
+                                                   const VariantSelection& wanted) const override {
+    const Stretch stretch = stretch_of(feature);
     std::vector<Association> associations;
-    for (const std::size_t row : wanted) {
-      const auto se = load<float>(betas + 4 * (variants.size() + row));
-      if (se != absent_se)
-        associations.push_back({static_cast<VariantIndex>(row), load<float>(betas + 4 * row), se});
+    if (variant_.dense) {
+      for (const VariantIndex row : wanted.list) associations.push_back(stretch.at(row, row));
     }
+    for (std::size_t i = 0; !variant_.dense && i < stretch.count; ++i) {
+      if (const VariantIndex row = row_of(stretch, i); wanted.flags[row] != 0)
+        associations.push_back(stretch.at(i, row));
+    }
+    std::erase_if(associations, [](const Association& a) { return a.se == absent_se; });
     return associations;
   }
 
   void release() const override { file_.release(); }
 
  private:
+  // Where one feature lies in the file.
+  struct Stretch {
+    std::size_t count;
+    const std::uint8_t* values;  // the effects, then their errors
+    const std::uint8_t* rows;    // null if it has every variant in turn
+    Stored row_type;
+    VariantIndex listed;
+
+    [[nodiscard]] Association at(std::size_t i, VariantIndex row) const {
+      return {row, load_at<float>(values + 4 * i), load_at<float>(values + 4 * (count + i))};
+    }
+  };
+
+  [[nodiscard]] Stretch stretch_of(std::size_t feature) const {
+    const std::uint8_t* const bytes = file_.bytes.get();
+    const VariantIndex listed = variants.size();
+    if (variant_.dense)
+      return {listed, bytes + variant_.header_bytes + 8 * feature * listed, nullptr, variant_.rows,
+              listed};
+    const std::size_t first = offsets_[2 * feature];
+    return {offsets_[2 * feature + 1] - first, bytes + values_at_ + 4 * first,
+            bytes + rows_at_ + 4 * first, variant_.rows, listed};
+  }
+
+  [[nodiscard, gnu::always_inline]] VariantIndex row_of(const Stretch& stretch,
+                                                        std::size_t i) const {
+    const std::uint64_t row =
+        stretch.rows == nullptr ? i : load_index(stretch.rows + 4 * i, stretch.row_type);
+    if (row >= stretch.listed) refuse_row(row);
+    return static_cast<VariantIndex>(row);
+  }
+
+  [[noreturn, gnu::cold]] void refuse_row(std::uint64_t row) const {
+    throw InputError(
+        "{}: expected one of the {} variants of its .esi, found number {}; the files do "
+        "not belong together",
+        path, variants.size(), row + 1);
+  }
+
   template <class T>
   [[nodiscard]] T load(std::size_t offset) const {
     return load_at<T>(file_.bytes.get() + offset);

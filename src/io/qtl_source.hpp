@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +11,12 @@
 
 namespace mediant {
 
+// Some of a source's variants, both as a list and as a flag for each.
+struct VariantSelection {
+  std::vector<VariantIndex> list;
+  std::vector<std::uint8_t> flags;
+};
+
 // Associations that can be read a feature at a time, in the data set's own variants and alleles.
 // BESD and every text layout come through this one seam.
 class QtlSource {
@@ -21,14 +25,11 @@ class QtlSource {
 
   // In any order, and with any repeats and unusable numbers that the file has. Any thread may call.
   [[nodiscard]] virtual std::vector<Association> read(std::size_t feature) const = 0;
-  // Those for the variants in `wanted`, which is sorted.
-  [[nodiscard]] virtual std::vector<Association> read_some(
-      std::size_t feature, std::span<const VariantIndex> wanted) const {
+  // Those of them that are for the wanted variants.
+  [[nodiscard]] virtual std::vector<Association> read_some(std::size_t feature,
+                                                           const VariantSelection& wanted) const {
     std::vector<Association> associations = read(feature);
-    std::erase_if(associations, [wanted](const Association& a) {
-      return wanted.empty() || a.variant < wanted.front() || a.variant > wanted.back() ||
-             !std::ranges::binary_search(wanted, a.variant);
-    });
+    std::erase_if(associations, [&](const Association& a) { return wanted.flags[a.variant] == 0; });
     return associations;
   }
   // Gives back memory that reading has touched.

@@ -103,11 +103,11 @@ struct QtlTextReader::State {
     return entry->second;
   }
 
-  void commit(const QtlBatch& batch, const std::string& path) {
+  void commit(const QtlBatch& batch, const std::string& path, bool merge) {
     std::vector<std::uint32_t> features(batch.features.size());
     for (VariantIndex i = 0; i < features.size(); ++i)
       features[i] = feature_number(batch.features[i], path);
-    const std::vector<VariantRegistry::Entry> entries = registry.add(batch.variants);
+    const std::vector<VariantRegistry::Entry> entries = registry.add(batch.variants, merge);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       const Association& row = batch.rows[i];
       runs->push_back(features[row.variant],
@@ -127,7 +127,7 @@ QtlTextReader::QtlTextReader(const QtlTextOptions& options)
 
 QtlTextReader::~QtlTextReader() = default;
 
-void QtlTextReader::add(SummaryTable& table) {
+void QtlTextReader::add(SummaryTable& table, bool merge) {
   QtlSource& source = *state_->runs;
   if (source.path.empty()) {
     source.path = table.path();
@@ -157,7 +157,7 @@ void QtlTextReader::add(SummaryTable& table) {
                               drop == Drop::none ? record.se : 0});
         batch.variants.push_back(record);
       },
-      [&](const QtlBatch& batch) { state_->commit(batch, table.path()); });
+      [&](const QtlBatch& batch) { state_->commit(batch, table.path(), merge); });
 }
 
 std::unique_ptr<QtlSource> QtlTextReader::finish() {

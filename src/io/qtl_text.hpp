@@ -23,7 +23,8 @@ class QtlTextReader {
   QtlTextReader& operator=(const QtlTextReader&) = delete;
   ~QtlTextReader();
 
-  void add(SummaryTable& table);
+  // Without `merge`, rows for one variant stay apart until they are matched to a panel.
+  void add(SummaryTable& table, bool merge = true);
   std::unique_ptr<QtlSource> finish();
 
  private:

@@ -31,25 +31,34 @@ void VariantRegistry::Batch::push_back(const DescribedVariant& described) {
 
 VariantRegistry::VariantRegistry() : numbers_(0, ByVariant{this}, ByVariant{this}) {}
 
-std::vector<VariantRegistry::Entry> VariantRegistry::add(const Batch& batch) {
+VariantIndex VariantRegistry::find_or_add(const Batch& batch, VariantIndex row,
+                                          VariantIndex guess) {
   constexpr VariantIndex look_ahead = 8;
+  const Probe probe{batch.variants_[row], batch.details_[row].hash};
+  if (guess < variants_.size() && tallies_[guess].hash == probe.hash &&
+      variants_[guess] == probe.variant)
+    return guess;
+  if (row + look_ahead < batch.variants_.size())
+    numbers_.prefetch(Probe{{}, batch.details_[row + look_ahead].hash});
+  return *numbers_.lazy_emplace(probe, [&](const auto& construct) {
+    construct(variants_.size());
+    variants_.push_back(probe.variant);
+    tallies_.push_back({probe.hash});
+  });
+}
+
+std::vector<VariantRegistry::Entry> VariantRegistry::add(const Batch& batch, bool merge) {
   std::vector<Entry> entries;
   entries.reserve(batch.details_.size());
-  VariantIndex number = no_variant;
+  VariantIndex number = variants_.size() - 1;
+  if (!merge) {
+    variants_.append(batch.variants_);
+    tallies_.resize(variants_.size());
+  }
   for (VariantIndex row = 0; row < batch.variants_.size(); ++row) {
     const Batch::Detail& detail = batch.details_[row];
-    const Probe probe{batch.variants_[row], detail.hash};
     // Neighbouring features list the same variants in the same order.
-    if (++number >= variants_.size() || tallies_[number].hash != probe.hash ||
-        variants_[number] != probe.variant) {
-      if (row + look_ahead < batch.variants_.size())
-        numbers_.prefetch(Probe{{}, batch.details_[row + look_ahead].hash});
-      number = *numbers_.lazy_emplace(probe, [&](const auto& construct) {
-        construct(variants_.size());
-        variants_.push_back(probe.variant);
-        tallies_.push_back({probe.hash});
-      });
-    }
+    number = merge ? find_or_add(batch, row, number + 1) : number + 1;
     Tally& tally = tallies_[number];
     tally.always_turned &= static_cast<int>(detail.turned);
     if (detail.frequency >= 0 && detail.frequency <= 1) {

@@ -42,7 +42,8 @@ class VariantRegistry {
   VariantRegistry& operator=(const VariantRegistry&) = delete;
   ~VariantRegistry() = default;
 
-  std::vector<Entry> add(const Batch& batch);
+  // Without `merge`, as for a single trait, every row is a new variant.
+  std::vector<Entry> add(const Batch& batch, bool merge);
 
   // Moves the variants into `source`, each with the mean of its rows' frequencies and, if they
   // agree on it, their effect allele. Returns which of them were turned back for that.
@@ -72,6 +73,8 @@ class VariantRegistry {
     }
     bool operator()(const Probe& probe, VariantIndex index) const { return (*this)(index, probe); }
   };
+
+  VariantIndex find_or_add(const Batch& batch, VariantIndex row, VariantIndex guess);
 
   VariantTable variants_;
   std::vector<Tally> tallies_;

@@ -200,7 +200,7 @@ class Conversion {
 }  // namespace
 
 void run_convert(const ConvertOptions& options, Run& run) {
-  SourceOpener opener({run.prefix(), std::isnan(options.cis_kb)});
+  SourceOpener opener({run.prefix(), std::isnan(options.cis_kb)}, true);
   const std::unique_ptr<QtlSource> source = opener.open_qtl(options.source, run.log);
   const auto unplaced = static_cast<std::size_t>(
       std::ranges::count_if(source->features, [](const Feature& f) { return !f.locus.known(); }));

@@ -50,10 +50,10 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
   readings_.resize(candidates_.size());
 
   // Distant candidates may be all the genes there are, so only what their test needs is read.
-  std::optional<std::vector<VariantIndex>> needed;
+  std::optional<VariantSelection> needed;
   for (std::size_t i = 0; i < candidates_.size(); ++i) {
     if (!is_in_cis(i) && !needed)
-      needed = study.mediators->own_variants_of(study.rules.candidates(triple_.exposure));
+      needed = study.mediators->select(study.rules.candidates(triple_.exposure));
     triple_.candidates.push_back(
         is_in_cis(i) ? whole(i) : study.mediators->phenotype_at(candidates_[i], *needed));
   }

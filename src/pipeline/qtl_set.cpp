@@ -197,19 +197,20 @@ FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double l
   return reading;
 }
 
-mr::Phenotype QtlSet::phenotype_at(std::size_t feature,
-                                   std::span<const VariantIndex> own_variants) const {
-  return harmonise(source_->read_some(source_features_[feature], own_variants), missing).phenotype;
-}
-
-std::vector<VariantIndex> QtlSet::own_variants_of(const Variants& variants) const {
+VariantSelection QtlSet::select(const Variants& variants) const {
   std::vector<bool> wanted(panel_.size());
   for (const VariantIndex variant : variants) wanted[variant] = true;
-  std::vector<VariantIndex> found;
+  VariantSelection selection{.flags = std::vector<std::uint8_t>(matches_.size())};
   for (VariantIndex own = 0; own < matches_.size(); ++own) {
-    if (matches_[own].usable() && wanted[matches_[own].variant]) found.push_back(own);
+    if (!matches_[own].usable() || !wanted[matches_[own].variant]) continue;
+    selection.list.push_back(own);
+    selection.flags[own] = 1;
   }
-  return found;
+  return selection;
+}
+
+mr::Phenotype QtlSet::phenotype_at(std::size_t feature, const VariantSelection& selection) const {
+  return harmonise(source_->read_some(source_features_[feature], selection), missing).phenotype;
 }
 
 mr::Phenotype QtlSet::phenotype(std::size_t feature) const {

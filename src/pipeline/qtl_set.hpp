@@ -39,11 +39,10 @@ class QtlSet : public DataSet {
   [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance,
                                     double least_z) const;
 
-  // A feature's effects at some of the source's own variants alone, and the source's variants, in
-  // order, that are these of the panel.
+  // The source's variants that are these of the panel, and a feature's effects at those alone.
+  [[nodiscard]] VariantSelection select(const Variants& variants) const;
   [[nodiscard]] mr::Phenotype phenotype_at(std::size_t feature,
-                                           std::span<const VariantIndex> own_variants) const;
-  [[nodiscard]] std::vector<VariantIndex> own_variants_of(const Variants& variants) const;
+                                           const VariantSelection& selection) const;
 
   // Of a reading's significant rows, keeps those in the window, and puts the strongest first.
   void keep_candidates(std::size_t feature, std::int64_t distance, FeatureReading& reading) const;

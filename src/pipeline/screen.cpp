@@ -14,6 +14,8 @@ struct SharedExposure {
   std::once_flag once;
   FeatureReading reading;
   mr::Candidates candidates;
+  // A GWAS meets every feature of a QTL outcome, and needs of each only its own candidates.
+  std::map<std::size_t, std::pair<const QtlSet*, VariantSelection>> selections;  // by outcome set
 };
 
 // One exposure against some of its outcomes, all of which take Steiger's test at the same stage.
@@ -84,12 +86,22 @@ ScreenResult run_screen_task(const Study& study, const std::vector<ScreenItem>& 
       exposure.reading = study.read_exposure(index);
       exposure.candidates = mr::find_candidates(study.rules, exposure.reading.phenotype);
       study.exposure_ledger->add(index, exposure.reading);
+      for (std::size_t set = 0; !study.exposures->located && set < study.outcomes.size(); ++set) {
+        const auto* qtl = dynamic_cast<const QtlSet*>(study.outcomes[set].get());
+        if (qtl != nullptr)
+          exposure.selections[set] = {qtl, qtl->select(exposure.candidates.variants)};
+      }
     });
     result.pairs += pairs.size();
     if (!all_pairs && exposure.candidates.variants.size() < options.least_instruments) continue;
 
     std::vector<mr::Phenotype> outcomes;
     for (const Pair& pair : pairs) {
+      if (const auto found = exposure.selections.find(pair.outcome_set);
+          found != exposure.selections.end()) {
+        outcomes.push_back(found->second.first->phenotype_at(pair.outcome, found->second.second));
+        continue;
+      }
       mr::Phenotype& outcome = outcomes_read[{pair.outcome_set, pair.outcome}];
       if (!outcome.effects) outcome = study.outcomes[pair.outcome_set]->phenotype(pair.outcome);
       outcomes.push_back(outcome);

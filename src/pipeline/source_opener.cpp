@@ -49,7 +49,8 @@ std::unique_ptr<QtlSource> SourceOpener::open_qtl(const DataSource& source, Log&
     if (first != nullptr) reader.add(*first);
     for (const std::string& path : std::span(source.paths).subspan(first != nullptr ? 1 : 0)) {
       SummaryTable table = open_table(path, source, log);
-      reader.add(table);
+      reader.add(table, for_conversion_ || table.has_features() ||
+                            table.traits().size() * source.paths.size() > 1);
     }
     qtl = reader.finish();
     log.note("  {} rows; dropped: {}", qtl->rows.total(), describe_drops(qtl->rows));

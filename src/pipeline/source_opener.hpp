@@ -13,7 +13,9 @@ namespace mediant {
 // Any thread may use it.
 class SourceOpener {
  public:
-  explicit SourceOpener(QtlTextOptions options) : options_(std::move(options)) {}
+  // Conversion needs each variant listed once. An analysis does not, which saves time on a GWAS.
+  SourceOpener(QtlTextOptions options, bool for_conversion)
+      : options_(std::move(options)), for_conversion_(for_conversion) {}
 
   SummaryTable open_table(const std::string& path, const DataSource& source, Log& log);
 
@@ -27,6 +29,7 @@ class SourceOpener {
 
  private:
   QtlTextOptions options_;
+  bool for_conversion_;
   std::mutex mutex_;
   std::map<std::string, VariantFile> variant_files_;
   bool columns_used_ = false;

@@ -126,8 +126,9 @@ Study::Study(StudyOptions given, Run& run)
       listed.size() * reference.panel().size() * (sizeof(mr::TraitCell) + sizeof(float));
   const LoadContext context{reference, options.instruments.frequency_gap, run.prefix(),
                             gwas_bytes > options.outcome_megabytes << 20, run.log};
-  SourceOpener opener({run.prefix(), options.trans_instruments || options.trans_features ||
-                                         !options.pairs.empty()});
+  SourceOpener opener(
+      {run.prefix(), options.trans_instruments || options.trans_features || !options.pairs.empty()},
+      false);
 
   const auto load = [&](const DataSource& source, const std::string& chosen) {
     return std::make_unique<QtlSet>(opener.open_qtl(source, run.log), source, NameList(chosen),
