@@ -1,13 +1,13 @@
 # mediant beside smrivw, as whole processes on one thread.
 #
-#   Rscript bench/summary_peers.R --smrivw PATH --study DIR [--jobs main,designs] [--every 10]
+#   Rscript bench/summary_peers.R --smrivw PATH --study DIR [--jobs main,cis,genome] [--every 10]
 #
 # DIR holds panel, mqtl, eqtl and trait1.ma to trait3.ma, as `mediant simulate study --mb 35` writes
 # them. smrivw needs unreported mQTLs filled with zeros for mediation; if DIR has no mqtl_filled,
 # one is made. Its DNAm-transcript screen takes a quarter of an hour, so it gets every --every-th
 # probe, and its time for all is extrapolated; mediant always does all.
 source("bench/common.R")
-options <- read_options(smrivw = "smrivw", study = "study", jobs = "main,designs", every = 10)
+options <- read_options(smrivw = "smrivw", study = "study", jobs = "main,cis,genome", every = 10)
 mediant <- normalizePath(options$mediant)
 smrivw <- normalizePath(options$smrivw)
 scratch <- tempdir()
@@ -36,8 +36,9 @@ row <- function(job, peer, own, floor, agreement = "", clock = "cpu") {
              smrivw_mb = peer[["mb"]], mediant_mb = own[["mb"]], agreement)
 }
 
-fill_mqtl <- function() {
-  convert("--in mqtl --to tsv --out reported")
+fill_mqtl <- function(probes = NULL) {
+  if (file.exists("mqtl_filled.besd")) return()
+  convert(paste("--in mqtl --to tsv --out reported", if (length(probes)) "--extract-feature", probes))
   reported <- data.table::fread("reported.tsv")
   bim <- data.table::fread("panel.bim")
   filled <- lapply(split(reported, by = "feature"), function(own) {
@@ -51,6 +52,7 @@ fill_mqtl <- function() {
 }
 
 main_jobs <- function() {
+  fill_mqtl()
   screen <- theirs("--smr-ivw --smr-wind 1000 --beqtl-summary mqtl --gwas-summary trait1.ma")
   rows <- list(row("trait screen", screen, ours("mr --exposure mqtl --outcome trait1.ma"), 300))
 
@@ -110,6 +112,7 @@ match_genes_to_probes <- function() {
 # For smrivw's mediation in trans: the eQTLs as dense BESD, with noise where there is no effect, and
 # its two lists.
 write_dense_eqtl <- function() {
+  convert("--in eqtl --to tsv --out genes")
   genes <- data.table::fread("genes.tsv")
   variants <- utils::read.table("eqtl.esi")$V2
   features <- utils::read.table("eqtl.epi")$V2
@@ -127,52 +130,59 @@ write_dense_eqtl <- function() {
         "--mediator-qtls", list_file(unique(genes$variant[abs(genes$beta / genes$se) > 4.89])))
 }
 
-design_jobs <- function() {
+# The estimates are compared in a second run, where the two programs' conventions cannot matter: on
+# one of each group of variants in perfect LD, which tie, and without Steiger's test.
+design <- function(name, peer, own, agree = NULL) {
+  peer <- paste(peer, "--smr-wind 1000")
+  own <- paste(own, "--min-instruments 1")
+  timed <- row(name, theirs(peer), ours(own), 100)
+  if (is.null(agree)) return(timed)
   gwas <- read_tsv("trait1.ma")
   untied <- list_file(gwas$SNP[!duplicated(signif(abs(gwas$b), 6))])
+  theirs(paste(peer, "--trev -1000 --extract-snp", untied))
+  ours(paste(own, "--steiger -1000 --extract", untied), runs = 1)
+  replace(timed, "agreement", agree())
+}
+
+cis_jobs <- function() {
+  fill_mqtl()
   pairs <- match_genes_to_probes()
-  lists <- write_dense_eqtl()
-  ours("mediate --exposure mqtl --mediator eqtl --outcome trait1.ma", runs = 1)
-  leads <- list_file(read_tsv("ours.mediation.tsv")$exposure)
-  # The estimates are compared in a second run, where the two programs' conventions cannot matter:
-  # on one of each group of variants in perfect LD, which tie, and without Steiger's test.
-  job <- function(name, peer, own, agree = NULL) {
-    peer <- paste(peer, "--smr-wind 1000")
-    own <- paste(own, "--min-instruments 1")
-    timed <- row(name, theirs(peer), ours(own), 100)
-    if (is.null(agree)) return(timed)
-    theirs(paste(peer, "--trev -1000 --extract-snp", untied))
-    ours(paste(own, "--steiger -1000 --extract", untied), runs = 1)
-    replace(timed, "agreement", agree())
-  }
   list(
-    job("GWAS to GWAS", "--smr-gwas-to-gwas --gwas-summary trait1.ma --gwas-summary trait2.ma",
-        "mr --exposure trait1.ma --outcome trait2.ma", function() {
-          peer <- sub(".*trait2.ma([^\t]*)\t.*", "\\1", readLines("theirs.msmr")[2])
-          paste(peer, "and", signif(read_tsv("ours.mr.tsv")$beta, 6))
-        }),
-    job("GWAS to QTL", "--smr-multi-rev --gwas-summary trait1.ma --beqtl-summary eqtl",
-        "mr --exposure trait1.ma --outcome eqtl", function() agreement("ProbeID", "outcome")),
-    job("trans instruments", "--smr-ivw-trans --gwas-summary trait1.ma --beqtl-summary mqtl",
-        "mr --exposure mqtl --outcome trait1.ma --trans-instruments",
-        function() agreement("ProbeID", "exposure")),
-    job("listed pairs", "--beqtl-probe-match --beqtl-summary strong --beqtl-summary matched",
-        paste("mr --exposure strong --outcome matched --pairs", pairs),
-        function() agreement("Expo_ID", "exposure")),
-    job("mediation of listed pairs",
-        paste("--mediation-probe-match --beqtl-summary mqtl_filled --beqtl-summary matched",
-              "--gwas-summary trait1.ma"),
-        paste("mediate --exposure mqtl_filled --mediator matched --outcome trait1.ma --p-total 1",
-              "--clump-kb 0 --p-mediator 1 --pairs", pairs),
-        function() agreement("Expo_ID", "exposure", "b_direct", "mediation", "beta_direct")),
-    job("mediators anywhere",
-        paste("--mediation-trans --beqtl-summary mqtl_filled --beqtl-summary dense", lists,
-              "--gwas-summary trait1.ma --extract-exposure-probe", leads),
-        paste("mediate --exposure mqtl_filled --mediator dense --outcome trait1.ma",
-              "--trans-features --extract-exposure", leads))
+    design("trans instruments", "--smr-ivw-trans --gwas-summary trait1.ma --beqtl-summary mqtl",
+           "mr --exposure mqtl --outcome trait1.ma --trans-instruments",
+           function() agreement("ProbeID", "exposure")),
+    design("listed pairs", "--beqtl-probe-match --beqtl-summary strong --beqtl-summary matched",
+           paste("mr --exposure strong --outcome matched --pairs", pairs),
+           function() agreement("Expo_ID", "exposure")),
+    design("mediation of listed pairs",
+           paste("--mediation-probe-match --beqtl-summary mqtl_filled --beqtl-summary matched",
+                 "--gwas-summary trait1.ma"),
+           paste("mediate --exposure mqtl_filled --mediator matched --outcome trait1.ma",
+                 "--p-total 1 --clump-kb 0 --p-mediator 1 --pairs", pairs),
+           function() agreement("Expo_ID", "exposure", "b_direct", "mediation", "beta_direct"))
   )
 }
 
-if (!file.exists("mqtl_filled.besd")) invisible(fill_mqtl())
-jobs <- list(main = main_jobs, designs = design_jobs)[strsplit(options$jobs, ",")[[1]]]
-finish(unlist(lapply(jobs, function(job) job()), recursive = FALSE))
+genome_jobs <- function() {
+  ours("mediate --exposure mqtl --mediator eqtl --outcome trait1.ma", runs = 1)
+  leads <- list_file(utils::head(read_tsv("ours.mediation.tsv")$exposure, 15))
+  fill_mqtl(leads)
+  lists <- write_dense_eqtl()
+  list(
+    design("GWAS to GWAS", "--smr-gwas-to-gwas --gwas-summary trait1.ma --gwas-summary trait2.ma",
+           "mr --exposure trait1.ma --outcome trait2.ma", function() {
+             peer <- sub(".*trait2.ma([^\t]*)\t.*", "\\1", readLines("theirs.msmr")[2])
+             paste(peer, "and", signif(read_tsv("ours.mr.tsv")$beta, 6))
+           }),
+    design("GWAS to QTL", "--smr-multi-rev --gwas-summary trait1.ma --beqtl-summary eqtl",
+           "mr --exposure trait1.ma --outcome eqtl", function() agreement("ProbeID", "outcome")),
+    design("mediators anywhere",
+           paste("--mediation-trans --beqtl-summary mqtl_filled --beqtl-summary dense", lists,
+                 "--gwas-summary trait1.ma --extract-exposure-probe", leads),
+           paste("mediate --exposure mqtl_filled --mediator dense --outcome trait1.ma",
+                 "--trans-features --extract-exposure", leads))
+  )
+}
+
+jobs <- list(main = main_jobs, cis = cis_jobs, genome = genome_jobs)
+finish(unlist(lapply(jobs[strsplit(options$jobs, ",")[[1]]], function(job) job()), FALSE))

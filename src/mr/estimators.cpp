@@ -63,10 +63,15 @@ PreparedIvw::PreparedIvw(const LdMatrix& ld, std::span<const Effect> exposure,
       factor_(as_matrix(ld)),
       x_(as_vector(exposure, &Effect::beta)),
       white_x_(whiten(x_)),
-      information_(white_x_.squaredNorm()),
-      variance_y_(as_vector(outcome, &Effect::se).cwiseAbs2()),
-      least_variance_(variance_y_.minCoeff()),
-      most_variance_(variance_y_.maxCoeff()) {}
+      information_(white_x_.squaredNorm()) {
+  use_errors_of(outcome);
+}
+
+void PreparedIvw::use_errors_of(std::span<const Effect> outcome) {
+  variance_y_ = as_vector(outcome, &Effect::se).cwiseAbs2();
+  least_variance_ = variance_y_.minCoeff();
+  most_variance_ = variance_y_.maxCoeff();
+}
 
 VectorXd PreparedIvw::whiten(const VectorXd& y) const {
   return factor_.matrixL().solve(y);
@@ -88,13 +93,23 @@ Effect PreparedIvw::estimate(const VectorXd& white_y) {
   return {beta, std::sqrt(filling) / information_};
 }
 
+std::vector<UnivariableFit> ivw_of_each(const LdMatrix& ld, std::span<const Effect> exposure,
+                                        std::span<const std::span<const Effect>> outcomes) {
+  PreparedIvw prepared(ld, exposure, outcomes[0]);
+  const MatrixXd x = as_vector(exposure, &Effect::beta);
+  std::vector<UnivariableFit> fits;
+  for (const std::span<const Effect> outcome : outcomes) {
+    if (!fits.empty()) prepared.use_errors_of(outcome);
+    const VectorXd y = as_vector(outcome, &Effect::beta);
+    fits.push_back({prepared.estimate(prepared.whiten(y)),
+                    heterogeneity(prepared.factor(), x, y, as_vector(outcome, &Effect::se))});
+  }
+  return fits;
+}
+
 UnivariableFit ivw(const LdMatrix& ld, std::span<const Effect> exposure,
                    std::span<const Effect> outcome) {
-  PreparedIvw prepared(ld, exposure, outcome);
-  const VectorXd y = as_vector(outcome, &Effect::beta);
-  return {prepared.estimate(prepared.whiten(y)),
-          heterogeneity(prepared.factor(), as_vector(exposure, &Effect::beta), y,
-                        as_vector(outcome, &Effect::se))};
+  return ivw_of_each(ld, exposure, {&outcome, 1})[0];
 }
 
 std::optional<MultivariableFit> mvmr(const LdMatrix& ld, std::span<const Column> exposures,

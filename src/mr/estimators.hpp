@@ -28,6 +28,10 @@ struct UnivariableFit {
 UnivariableFit ivw(const LdMatrix& ld, std::span<const Effect> exposure,
                    std::span<const Effect> outcome);
 
+// The same for one outcome or more, which share the work on D.
+std::vector<UnivariableFit> ivw_of_each(const LdMatrix& ld, std::span<const Effect> exposure,
+                                        std::span<const std::span<const Effect>> outcomes);
+
 struct MultivariableFit {
   std::vector<Effect> effects;  // one for each exposure
   Heterogeneity heterogeneity;

@@ -1,6 +1,7 @@
 #include "mr/links.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace mediant::mr {
@@ -63,39 +64,47 @@ std::vector<Link> estimate_links(const InstrumentRules& rules, const Phenotype& 
     }
   };
 
+  Rows comparable;  // the same for all targets of one data set
   for (std::size_t t = 0; t < targets.size(); ++t) {
-    y[t] = targets[t].effects->at(variants);
-    sets[t].reserve(variants.size());
-    for (std::uint32_t row = 0; row < variants.size(); ++row) {
-      if (y[t][row].known() &&
-          rules.frequencies_agree(variants[row], {exposure.frequency, targets[t].frequency})) {
-        sets[t].push_back(row);
+    if (t == 0 || targets[t].frequency.data() != targets[t - 1].frequency.data()) {
+      comparable.clear();
+      for (std::uint32_t row = 0; row < variants.size(); ++row) {
+        if (rules.frequencies_agree(variants[row], {exposure.frequency, targets[t].frequency}))
+          comparable.push_back(row);
       }
     }
+    y[t] = targets[t].effects->at(variants);
+    sets[t] = comparable;
+    std::erase_if(sets[t], [&column = y[t]](std::uint32_t row) { return !column[row].known(); });
   }
   apply_steiger(SteigerStage::before_pruning);
   sets = rules.prune(variants, candidates.ranked, sets);
   apply_steiger(SteigerStage::after_pruning);
 
   const SharedLd ld(rules, variants, sets, options.least_instruments);
+  std::map<Rows, std::vector<std::size_t>> targets_by_set;
   for (std::size_t t = 0; t < targets.size(); ++t) {
-    Link& link = links[t];
-    Rows& rows = sets[t];
-    const auto fit = [&] {
-      link.exposure_effects = pick(x, rows);
-      link.target_effects = pick(y[t], rows);
-      link.fit = rows.empty() ? UnivariableFit()
-                              : ivw(ld.of(rows), link.exposure_effects, link.target_effects);
-    };
-    if (rows.size() >= options.least_instruments) {
-      fit();
-      link.screened = link.fit.effect;
-      if (options.exclude_top_variant) {
-        std::erase(rows, strongest_first(x, rows)[0]);
-        fit();
-      }
+    links[t].instruments = pick(variants, sets[t]);
+    if (sets[t].size() >= options.least_instruments) targets_by_set[sets[t]].push_back(t);
+  }
+  const auto fit = [&](const Rows& rows, const std::vector<std::size_t>& alike) {
+    std::vector<std::span<const Effect>> columns;
+    for (const std::size_t t : alike) {
+      links[t].instruments = pick(variants, rows);
+      links[t].exposure_effects = pick(x, rows);
+      columns.emplace_back(links[t].target_effects = pick(y[t], rows));
     }
-    link.instruments = pick(variants, rows);
+    const auto fits = rows.empty() ? std::vector<UnivariableFit>(alike.size())
+                                   : ivw_of_each(ld.of(rows), pick(x, rows), columns);
+    for (std::size_t i = 0; i < alike.size(); ++i) links[alike[i]].fit = fits[i];
+  };
+  for (const auto& [rows, alike] : targets_by_set) {
+    fit(rows, alike);
+    for (const std::size_t t : alike) links[t].screened = links[t].fit.effect;
+    if (!options.exclude_top_variant) continue;
+    Rows rest = rows;
+    std::erase(rest, strongest_first(x, rows)[0]);
+    fit(rest, alike);
   }
   return links;
 }

@@ -15,6 +15,9 @@ class PreparedIvw {
   PreparedIvw(const LdMatrix& ld, std::span<const Effect> exposure,
               std::span<const Effect> outcome);
 
+  // Takes the standard errors of another outcome.
+  void use_errors_of(std::span<const Effect> outcome);
+
   [[nodiscard]] const Eigen::LLT<Eigen::MatrixXd>& factor() const { return factor_; }
   [[nodiscard]] Eigen::VectorXd whiten(const Eigen::VectorXd& y) const;
   Effect estimate(const Eigen::VectorXd& white_y);
