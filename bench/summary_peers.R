@@ -131,14 +131,16 @@ write_dense_eqtl <- function() {
 }
 
 # The estimates are compared in a second run, where the two programs' conventions cannot matter: on
-# one of each group of variants in perfect LD, which tie, and without Steiger's test.
+# one of each group of variants in perfect LD, which tie, without variants that the exposure lacks
+# altogether, and without Steiger's test.
 design <- function(name, peer, own, agree = NULL) {
   peer <- paste(peer, "--smr-wind 1000")
   own <- paste(own, "--min-instruments 1")
   timed <- row(name, theirs(peer), ours(own), 100)
   if (is.null(agree)) return(timed)
   gwas <- read_tsv("trait1.ma")
-  untied <- list_file(gwas$SNP[!duplicated(signif(abs(gwas$b), 6))])
+  untied <- list_file(intersect(gwas$SNP[!duplicated(signif(abs(gwas$b), 6))],
+                                utils::read.table("mqtl_filled.esi")$V2))
   theirs(paste(peer, "--trev -1000 --extract-snp", untied))
   ours(paste(own, "--steiger -1000 --extract", untied), runs = 1)
   replace(timed, "agreement", agree())
