@@ -121,11 +121,10 @@ Mediation mediate(const InstrumentRules& rules, const Triple& triple, Link total
   if (result.selected.empty()) return result;
 
   const auto design_with_first = [&](std::size_t count) {
-    std::vector<Phenotype> mediators;
-    for (const std::size_t i : std::span(result.selected).first(count)) {
-      mediators.push_back(triple.whole(result.tested[i].candidate));
-    }
-    return instruments.choose(mediators);
+    std::vector<std::size_t> candidates;
+    for (const std::size_t i : std::span(result.selected).first(count))
+      candidates.push_back(result.tested[i].candidate);
+    return instruments.choose(triple.selected(candidates));
   };
   DirectDesign design = design_with_first(result.selected.size());
   if (options.mediator_r < 1) {

@@ -58,9 +58,9 @@ struct Triple {
   Phenotype exposure;
   Phenotype outcome;
   // All from one data set. They need effects only at the exposure's significant variants, since
-  // `whole` gives all of one that has been selected.
+  // `selected` gives those that it is asked for with effects in all their windows.
   std::vector<Phenotype> candidates;
-  std::function<Phenotype(std::size_t candidate)> whole;
+  std::function<std::vector<Phenotype>(const std::vector<std::size_t>& candidates)> selected;
 };
 
 // Selects mediators and instruments, and estimates the direct effect. `total` is the link from the

@@ -46,7 +46,9 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
   triple_ = {exposure.phenotype, study.outcomes[pair.outcome_set]->phenotype(pair.outcome)};
   label_ = label_pair(study, pair, exposure, triple_.outcome);
 
-  triple_.whole = [this](std::size_t candidate) { return whole(candidate); };
+  triple_.selected = [this](const std::vector<std::size_t>& candidates) {
+    return read_selected(candidates);
+  };
   readings_.resize(candidates_.size());
 
   // Distant candidates may be all the genes there are, so only what their test needs is read.
@@ -54,8 +56,9 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
   for (std::size_t i = 0; i < candidates_.size(); ++i) {
     if (!is_in_cis(i) && !needed)
       needed = study.mediators->select(study.rules.candidates(triple_.exposure));
-    triple_.candidates.push_back(
-        is_in_cis(i) ? whole(i) : study.mediators->phenotype_at(candidates_[i], *needed));
+    triple_.candidates.push_back(is_in_cis(i)
+                                     ? read_selected({i})[0]
+                                     : study.mediators->phenotype_at(candidates_[i], *needed));
   }
 }
 
@@ -66,14 +69,35 @@ bool LeadPair::is_in_cis(std::size_t candidate) const {
 }
 
 // A mediator in cis shares the exposure's window. One further away brings its own.
-mr::Phenotype LeadPair::whole(std::size_t candidate) {
-  std::optional<FeatureReading>& reading = readings_[candidate];
-  if (!reading)
-    reading = study_.mediators->read(candidates_[candidate], study_.instrument_distance(),
-                                     study_.rules.least_z());
-  mr::Phenotype mediator = reading->phenotype;
-  if (is_in_cis(candidate)) mediator.window = triple_.exposure.window;
-  return mediator;
+std::vector<mr::Phenotype> LeadPair::read_selected(const std::vector<std::size_t>& candidates) {
+  const QtlSet& set = *study_.mediators;
+  const std::int64_t distance = study_.instrument_distance();
+  // Distant mediators are read within all those windows, again whenever there is a new one.
+  const std::size_t known = distant_.size();
+  for (const std::size_t candidate : candidates) {
+    if (!is_in_cis(candidate)) distant_.insert(candidate);
+  }
+  if (distant_.size() > known && set.located && distance >= 0 && study_.exposures->located) {
+    Variants variants;
+    const auto add = [&](VariantRange window) {
+      for (VariantIndex variant = window.begin; variant < window.end; ++variant)
+        variants.push_back(variant);
+    };
+    add(triple_.exposure.window);
+    for (const std::size_t candidate : distant_) add(set.window(candidates_[candidate], distance));
+    const VariantSelection selection = set.select(variants);
+    for (const std::size_t candidate : distant_)
+      readings_[candidate] =
+          set.read(candidates_[candidate], distance, study_.rules.least_z(), &selection);
+  }
+  std::vector<mr::Phenotype> mediators;
+  for (const std::size_t candidate : candidates) {
+    std::optional<FeatureReading>& reading = readings_[candidate];
+    if (!reading) reading = set.read(candidates_[candidate], distance, study_.rules.least_z());
+    mediators.push_back(reading->phenotype);
+    if (is_in_cis(candidate)) mediators.back().window = triple_.exposure.window;
+  }
+  return mediators;
 }
 
 MediationRow LeadPair::analyse(mr::Link total, const mr::MediationOptions& options) const {

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,12 +44,13 @@ class LeadPair {
 
  private:
   [[nodiscard]] bool is_in_cis(std::size_t candidate) const;
-  mr::Phenotype whole(std::size_t candidate);
+  std::vector<mr::Phenotype> read_selected(const std::vector<std::size_t>& candidates);
 
   const Study& study_;
   const MediatorCorrelations& correlations_;
   std::vector<std::size_t> candidates_;
-  std::vector<std::optional<FeatureReading>> readings_;  // of those read whole
+  std::vector<std::optional<FeatureReading>> readings_;  // of those in cis or selected
+  std::set<std::size_t> distant_;                        // the selected among the rest
   mr::Triple triple_;
   PairLabel label_;
 };

@@ -190,10 +190,18 @@ FeatureReading QtlSet::harmonise(std::vector<Association> associations, double l
   return reading;
 }
 
-FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z) const {
-  FeatureReading reading = harmonise(source_->read(source_features_[feature]), least_z);
-  if (located && distance >= 0)
-    reading.phenotype.window = panel_.around(features[feature].locus, distance);
+VariantRange QtlSet::window(std::size_t feature, std::int64_t distance) const {
+  return located && distance >= 0 ? panel_.around(features[feature].locus, distance)
+                                  : VariantRange{0, panel_.size()};
+}
+
+FeatureReading QtlSet::read(std::size_t feature, std::int64_t distance, double least_z,
+                            const VariantSelection* selection) const {
+  const std::size_t stored = source_features_[feature];
+  FeatureReading reading = harmonise(
+      selection == nullptr ? source_->read(stored) : source_->read_some(stored, *selection),
+      least_z);
+  reading.phenotype.window = window(feature, distance);
   return reading;
 }
 
@@ -202,15 +210,11 @@ VariantSelection QtlSet::select(const Variants& variants) const {
   for (const VariantIndex variant : variants) wanted[variant] = true;
   VariantSelection selection{.flags = std::vector<std::uint8_t>(matches_.size())};
   for (VariantIndex own = 0; own < matches_.size(); ++own) {
-    if (!matches_[own].usable() || !wanted[matches_[own].variant]) continue;
+    if (matches_[own].variant == no_variant || !wanted[matches_[own].variant]) continue;
     selection.list.push_back(own);
     selection.flags[own] = 1;
   }
   return selection;
-}
-
-mr::Phenotype QtlSet::phenotype_at(std::size_t feature, const VariantSelection& selection) const {
-  return harmonise(source_->read_some(source_features_[feature], selection), missing).phenotype;
 }
 
 mr::Phenotype QtlSet::phenotype(std::size_t feature) const {

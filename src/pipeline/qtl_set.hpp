@@ -36,13 +36,17 @@ class QtlSet : public DataSet {
   void release() const override { source_->release(); }
 
   // A window has `distance` base pairs on each side, or is the whole genome if that is negative.
-  [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance,
-                                    double least_z) const;
+  [[nodiscard]] VariantRange window(std::size_t feature, std::int64_t distance) const;
+  // All of a feature, or only what is selected.
+  [[nodiscard]] FeatureReading read(std::size_t feature, std::int64_t distance, double least_z,
+                                    const VariantSelection* selection = nullptr) const;
 
-  // The source's variants that are these of the panel, and a feature's effects at those alone.
+  // The source's variants that are these of the panel.
   [[nodiscard]] VariantSelection select(const Variants& variants) const;
   [[nodiscard]] mr::Phenotype phenotype_at(std::size_t feature,
-                                           const VariantSelection& selection) const;
+                                           const VariantSelection& selection) const {
+    return read(feature, -1, missing, &selection).phenotype;
+  }
 
   // Of a reading's significant rows, keeps those in the window, and puts the strongest first.
   void keep_candidates(std::size_t feature, std::int64_t distance, FeatureReading& reading) const;
