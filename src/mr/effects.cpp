@@ -18,13 +18,20 @@ Effects::Effects(std::vector<Association> reported, Variants unusable)
 Column Effects::at(std::span<const VariantIndex> variants) const {
   Column column(variants.size());
   auto next = reported_.begin();
-  for (std::size_t i = 0; i < variants.size(); ++i) {
+  // A feature covers a small part of a genome-wide list.
+  const auto count_before = [&](VariantIndex variant) {
+    return static_cast<std::size_t>(std::ranges::lower_bound(variants, variant) - variants.begin());
+  };
+  const std::size_t first = reported_.empty() ? 0 : count_before(reported_.front().variant);
+  const std::size_t last =
+      reported_.empty() ? variants.size() : count_before(reported_.back().variant + 1);
+  for (std::size_t i = first; i < last; ++i) {
     const VariantIndex variant = variants[i];
     if (!cells_.empty()) {
       column[i] = {cells_[variant].beta, cells_[variant].se};
     } else if (!places_.empty()) {
-      const VariantIndex offset = variant - reported_[0].variant;  // huge if it comes before
-      if (offset >= places_.size() || places_[offset] == no_variant) continue;
+      const VariantIndex offset = variant - reported_[0].variant;
+      if (places_[offset] == no_variant) continue;
       column[i] = {reported_[places_[offset]].beta, reported_[places_[offset]].se};
     } else {
       next =

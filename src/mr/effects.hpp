@@ -41,6 +41,7 @@ class Effects {
   // A cell for every panel variant, which the caller keeps alive.
   explicit Effects(std::span<const TraitCell> cells) : cells_(cells) {}
 
+  // `variants` must be in ascending order.
   [[nodiscard]] Column at(std::span<const VariantIndex> variants) const;
 
   [[nodiscard]] bool is_unusable(VariantIndex variant) const {
