@@ -3,6 +3,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <atomic>
 #include <cstddef>
 #include <exception>
 #include <memory>
@@ -27,7 +28,9 @@ void ordered_pipeline(Produce produce, Work work, Consume consume,
   using Handle = std::shared_ptr<Job>;
 
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
-  bool failed = false;
+  // Errors are carried to the end, not thrown through TBB, which would leak the items in flight.
+  std::atomic<bool> failed = false;
+  std::exception_ptr first_error;
   const auto first = [&](tbb::flow_control& control) {
     auto job = std::make_shared<Job>();
     try {
@@ -48,14 +51,21 @@ void ordered_pipeline(Produce produce, Work work, Consume consume,
     return job;
   };
   const auto third = [&](const Handle& job) {
-    if (job->error) std::rethrow_exception(job->error);
-    consume(*job->result);
+    if (first_error) return;
+    try {
+      if (job->error) std::rethrow_exception(job->error);
+      consume(*job->result);
+    } catch (...) {
+      first_error = std::current_exception();
+      failed = true;
+    }
   };
   tbb::parallel_pipeline(
       threads == 1 ? 1 : threads * items_per_thread,
       tbb::make_filter<void, Handle>(tbb::filter_mode::serial_in_order, first) &
           tbb::make_filter<Handle, Handle>(tbb::filter_mode::parallel, second) &
           tbb::make_filter<Handle, void>(tbb::filter_mode::serial_in_order, third));
+  if (first_error) std::rethrow_exception(first_error);
 }
 
 // consume(work(0)), consume(work(1)), ... with the work spread over all threads.
