@@ -113,7 +113,9 @@ class BesdSource : public QtlSource {
     const Stretch stretch = stretch_of(feature);
     std::vector<Association> associations;
     if (variant_.dense) {
-      for (const VariantIndex row : wanted.list) associations.push_back(stretch.at(row, row));
+      associations.resize(wanted.list.size());
+      std::ranges::transform(wanted.list, associations.begin(),
+                             [&](VariantIndex row) { return stretch.at(row, row); });
     }
     for (std::size_t i = 0; !variant_.dense && i < stretch.count; ++i) {
       if (const VariantIndex row = row_of(stretch, i); wanted.flags[row] != 0)

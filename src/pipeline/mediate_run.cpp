@@ -89,6 +89,7 @@ void run_mediate(const MediateOptions& options, Run& run) {
         ++statuses[name_of(row.result.status)];
         const Chromosome last = std::exchange(chromosome, row.label.exposure->locus.chromosome);
         if (last != 0 && last != chromosome) study.release();
+        if (options.study.trans_features) study.mediators->release();
         progress.advance();
       });
   for (const auto& [status, count] : statuses) run.log.note("  {} {}", count, status);

@@ -170,7 +170,7 @@ FeatureReading QtlSet::harmonise(std::vector<Association> associations, double l
       reading.significant.push_back(association);
     }
     if (fault == Drop::none && match.usable()) {
-      *kept++ = {match.variant, match.swapped ? -association.beta : association.beta,
+      *kept++ = {match.variant, association.beta * (1 - 2 * static_cast<float>(match.swapped)),
                  association.se};
     } else if (match.usable() || match.drop == Drop::allele_mismatch ||
                match.drop == Drop::swapped_indel) {
