@@ -38,7 +38,8 @@ row <- function(job, peer, own, floor, agreement = "", clock = "cpu") {
 
 fill_mqtl <- function(probes = NULL) {
   if (file.exists("mqtl_filled.besd")) return()
-  convert(paste("--in mqtl --to tsv --out reported", if (length(probes)) "--extract-feature", probes))
+  convert(paste("--in mqtl --to tsv --out reported",
+                if (length(probes)) paste("--extract-feature", probes)))
   reported <- data.table::fread("reported.tsv")
   bim <- data.table::fread("panel.bim")
   filled <- lapply(split(reported, by = "feature"), function(own) {
