@@ -2,8 +2,8 @@
 
 source("validation/common.R")
 
-# The wall and CPU seconds and peak megabytes of a whole process: the median of `runs` runs.
-measure <- function(command, runs = 1) {
+# Wall and CPU seconds and peak megabytes, with the shell and GNU time: the median of `runs` runs.
+measure_wrapped <- function(command, runs = 1) {
   report <- tempfile()
   once <- function() {
     spent <- system.time(status <- system(paste(
@@ -15,6 +15,11 @@ measure <- function(command, runs = 1) {
   }
   apply(replicate(runs, once()), 1, stats::median)
 }
+
+wrapper_cost <- measure_wrapped("true", 21) * c(1, 1, 0)
+
+# The same of the process alone.
+measure <- function(command, runs = 1) measure_wrapped(command, runs) - wrapper_cost
 
 read_tsv <- function(path) utils::read.delim(path, check.names = FALSE)
 
