@@ -48,22 +48,33 @@ std::vector<Node> nodes_on_ray() {
   return nodes;
 }
 
+double log_generating_function(const Spectrum& weights, double z) {
+  const auto [factor, log_scale] = weights.inverse_root_determinants({-2 * z})[0];
+  return std::log(std::abs(factor)) + log_scale;
+}
+
 // The integral along a ray from the saddle, relative to the integrand there.
-double integrate_from_saddle(double statistic, const Spectrum& weights, double saddle) {
+double integrate_from_saddle(double statistic, const Spectrum& weights, double saddle,
+                             double log_m_at_saddle) {
   static const std::vector<Node> nodes = nodes_on_ray();
   const double curvature = 1 / (saddle * saddle) + 2 * weights.shrunk(-2 * saddle).sum_of_squares;
   const Complex ray = std::polar(1 / std::sqrt(curvature), 3 * std::numbers::pi / 8);
-  const Complex at_saddle = weights.log_determinant(-2 * saddle);
   double sum = 0;
-  for (const auto& [t, weight] : nodes) {
-    const Complex step = ray * t;
-    const Complex exponent =
-        (at_saddle - weights.log_determinant(-2.0 * (saddle + step))) / 2.0 - step * statistic;
-    const Complex divisor = 1.0 + step / saddle;
-    const Complex term = std::polar(std::exp(exponent.real()), exponent.imag()) * ray *
-                         std::conj(divisor) * (weight / std::norm(divisor));
-    sum += term.imag();
-    if (t > 0.4 && std::norm(term) < 1e-26 * sum * sum) break;
+  Spectrum::Batch<Complex> ratios;
+  for (std::size_t first = 0; first + ratios.size() <= nodes.size(); first += ratios.size()) {
+    for (std::size_t i = 0; i < ratios.size(); ++i)
+      ratios[i] = -2.0 * (saddle + ray * nodes[first + i].t);
+    const Spectrum::Batch<Spectrum::Scaled> m = weights.inverse_root_determinants(ratios);
+    for (std::size_t i = 0; i < ratios.size(); ++i) {
+      const auto [t, weight] = nodes[first + i];
+      const Complex step = ray * t;
+      const Complex exponent = m[i].log_scale - log_m_at_saddle - step * statistic;
+      const Complex divisor = 1.0 + step / saddle;
+      const Complex term = std::polar(std::exp(exponent.real()), exponent.imag()) * m[i].factor *
+                           ray * std::conj(divisor) * (weight / std::norm(divisor));
+      sum += term.imag();
+      if (t > 0.4 && std::norm(term) < 1e-26 * sum * sum) return sum / std::numbers::pi;
+    }
   }
   return sum / std::numbers::pi;
 }
@@ -89,8 +100,10 @@ PValue chi_squared_mixture_tail(double statistic, const Spectrum& weights) {
                                     1e13 / std::sqrt(weights.sum_of_squares()));
   const double saddle =
       find_saddle(statistic, weights, upper ? 0 : leftmost, upper ? 0.5 / large : 0);
-  const double log_height = -saddle * statistic - weights.log_determinant(-2 * saddle).real() / 2;
-  const double integral = integrate_from_saddle(statistic, weights, saddle) / std::abs(saddle);
+  const double log_m = log_generating_function(weights, saddle);
+  const double log_height = log_m - saddle * statistic;
+  const double integral =
+      integrate_from_saddle(statistic, weights, saddle, log_m) / std::abs(saddle);
   return {upper ? log_height + std::log(integral)
                 : std::log1p(-std::exp(log_height) * std::max(integral, 0.0))};
 }

@@ -1,8 +1,8 @@
 #include "numeric/spectrum.hpp"
 
 #include <algorithm>
-#include <numbers>
 
+#include "numeric/simd.hpp"
 #include "numeric/tails.hpp"
 
 namespace mediant {
@@ -89,34 +89,65 @@ Spectrum::Shrunk Spectrum::shrunk(double ratio) const {
 }
 
 // The leading minors follow a recurrence of three terms. Their eigenvalues interlace, so each turns
-// clockwise from the last by less than pi: half turns can be counted, and one logarithm serves all.
-std::complex<double> Spectrum::log_determinant(std::complex<double> ratio) const {
-  using Complex = std::complex<double>;
-  const auto times = [](Complex a, Complex b) {  // without the standard's care for infinities
-    return Complex(a.real() * b.real() - a.imag() * b.imag(),
-                   a.real() * b.imag() + a.imag() * b.real());
-  };
-  const Complex square = times(ratio, ratio);
-  Complex sum = 0;
-  Complex minor = 1;
-  Complex before = 0;
-  for (const auto& [diagonal, coupling] : rows_) {
-    const Complex next = times(1.0 + ratio * diagonal, minor) - times(square * coupling, before);
-    before = minor;
-    minor = next;
-    const double size = std::abs(minor.real()) + std::abs(minor.imag());
-    if (minor.real() < 0) {
-      sum -= Complex(0, std::numbers::pi);
-      minor = -minor;
-      before = -before;
+// clockwise from the last by less than pi: half turns can be counted, and one root serves all.
+Spectrum::Batch<Spectrum::Scaled> Spectrum::inverse_root_determinants(
+    const Batch<std::complex<double>>& ratios) const {
+  constexpr double large = 0x1p+330;
+  constexpr std::size_t count = Batch<double>().size();
+  // The determinant is (real + i imag) exp(-i pi turns) large^scalings.
+  Batch<double> real;
+  Batch<double> imag;
+  Batch<double> turns;
+  Batch<double> scalings;
+  std::ranges::transform(ratios, real.begin(), [](auto ratio) { return ratio.real(); });
+  std::ranges::transform(ratios, imag.begin(), [](auto ratio) { return ratio.imag(); });
+  simd::run([&](auto width) MEDIANT_INLINE {
+    using L = simd::Lanes<decltype(width)>;
+    using Vector = typename L::Vector;
+    for (std::size_t first = 0; first < count; first += L::lanes) {
+      const Vector x = L::at(&real[first]).values;
+      const Vector y = L::at(&imag[first]).values;
+      const Vector square_x = x * x - y * y;
+      const Vector square_y = 2 * x * y;
+      const Vector zero = {};
+      const Vector one = zero + 1;
+      Vector minor_x = one, minor_y = zero, before_x = zero, before_y = zero;
+      Vector turned = zero, scaled = zero;
+      for (const auto& [diagonal, coupling] : rows_) {
+        const Vector own_x = 1 + x * diagonal;
+        const Vector own_y = y * diagonal;
+        const Vector next_x = own_x * minor_x - own_y * minor_y -
+                              coupling * (square_x * before_x - square_y * before_y);
+        const Vector next_y = own_x * minor_y + own_y * minor_x -
+                              coupling * (square_x * before_y + square_y * before_x);
+        const Vector sign = next_x < 0 ? -one : one;
+        const Vector size = sign * next_x + (next_y < 0 ? -next_y : next_y);
+        const Vector scale = size > large ? one / large : size < 1 / large ? one * large : one;
+        turned += (1 - sign) / 2;
+        scaled += scale < 1 ? one : scale > 1 ? -one : zero;
+        before_x = minor_x * (sign * scale);
+        before_y = minor_y * (sign * scale);
+        minor_x = next_x * (sign * scale);
+        minor_y = next_y * (sign * scale);
+      }
+      L::at(&real[first]).values = minor_x;
+      L::at(&imag[first]).values = minor_y;
+      L::at(&turns[first]).values = turned;
+      L::at(&scalings[first]).values = scaled;
     }
-    if (size > 1e100 || size < 1e-100) {
-      sum += std::log(size);
-      minor /= size;
-      before /= size;
-    }
+  });
+  Batch<Scaled> roots;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double size = std::sqrt(real[i] * real[i] + imag[i] * imag[i]);
+    const double scale = 1 / (size * std::sqrt(2 * (size + real[i])));
+    const double x = (size + real[i]) * scale;
+    const double y = -imag[i] * scale;
+    const std::array<std::complex<double>, 4> quarter_turns = {
+        {{x, y}, {-y, x}, {-x, -y}, {y, -x}}};
+    roots[i] = {quarter_turns[static_cast<std::size_t>(turns[i]) % 4],
+                -scalings[i] * std::log(large) / 2};
   }
-  return sum + Complex(std::log(std::norm(minor)) / 2, std::atan(minor.imag() / minor.real()));
+  return roots;
 }
 
 }  // namespace mediant

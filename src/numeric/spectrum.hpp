@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <complex>
 #include <span>
 #include <vector>
@@ -29,9 +30,18 @@ class Spectrum {
 
   // NaN unless I + ratio T is positive definite.
   [[nodiscard]] Shrunk shrunk(double ratio) const;
-  // The sum of log(1 + ratio w), which need not lie on the principal branch. The ratio must not be
-  // above the real axis.
-  [[nodiscard]] std::complex<double> log_determinant(std::complex<double> ratio) const;
+
+  // The number factor * exp(log_scale).
+  struct Scaled {
+    std::complex<double> factor;
+    double log_scale;
+  };
+  template <class Value>
+  using Batch = std::array<Value, 8>;
+  // For each ratio, the product of (1 + ratio w)^(-1/2), with each root on the principal branch. No
+  // ratio may be above the real axis.
+  [[nodiscard]] Batch<Scaled> inverse_root_determinants(
+      const Batch<std::complex<double>>& ratios) const;
 
  private:
   struct Row {

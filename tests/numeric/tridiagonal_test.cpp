@@ -104,10 +104,23 @@ TEST(Spectrum, GivesWhatTheEigenvaluesWould) {
     EXPECT_NEAR(spectrum.shrunk(ratio).sum_of_squares / shrunk.square().sum(), 1, 1e-10);
   }
   EXPECT_TRUE(std::isnan(spectrum.shrunk(-0.021).sum));
-  for (const std::complex<double> ratio : {std::complex(-3.0, -0.5), {0.2, -40.0}, {5.0, 0.0}}) {
-    std::complex<double> expected = 0;
-    for (const double weight : weights) expected += std::log(1.0 + ratio * weight);
-    EXPECT_LT(std::abs(spectrum.log_determinant(ratio) - expected), 1e-10);
+  const Spectrum::Batch<std::complex<double>> ratios = {{{-3, -0.5},
+                                                         {0.2, -40},
+                                                         {5, 0},
+                                                         {0, 0},
+                                                         {-300, -2000},
+                                                         {-0.0199, 0},
+                                                         {-0.5, -1e-3},
+                                                         {1, -1}}};
+  for (const int bytes : {16, 32, 64}) {
+    simd::most_bytes = bytes;
+    const auto found = spectrum.inverse_root_determinants(ratios);
+    for (std::size_t i = 0; i < ratios.size(); ++i) {
+      std::complex<double> log = 0;
+      for (const double weight : weights) log += std::log(1.0 + ratios[i] * weight);
+      EXPECT_LT(std::abs(found[i].factor * std::exp(found[i].log_scale + log / 2.0) - 1.0), 5e-11)
+          << ratios[i];
+    }
   }
   for (const double statistic : {1e-30, 1e-9, 30.0, 318.0, 319.0, 2e3, 1e6}) {
     EXPECT_NEAR(chi_squared_mixture_tail(statistic, spectrum).log,
