@@ -22,34 +22,40 @@ struct Moments {
   double prediction_noise = 0;  // the sum of the variances of the exposure's predicted effects
 };
 
-struct FullerFit {
-  VectorXd effects;
-  Eigen::LLT<MatrixXd> information;
-};
-
 // Solves (X' D^-1 X - kappa S) theta = X' D^-1 y, where S is one row's noise. Fuller's kappa is the
 // least value of Q, less 1. Pleiotropy would pass for noise there, so Q counts only to a little
-// above its expectation.
-FullerFit fuller_fit(Moments moments) {
-  const Index k = moments.noise.size() - 1;
-  MatrixXd& products = moments.products;
-  // What prediction misses of the exposure is in the mediators and the outcome all the same.
-  const VectorXd loadings = products.col(0).tail(k) / products(0, 0);
-  products.bottomRightCorner(k, k).noalias() -=
-      moments.prediction_noise * loadings * loadings.transpose();
+// above its expectation. One object serves many fits of one size without allocating.
+class FullerFit {
+ public:
+  // Uses up the moments.
+  void solve(Moments& moments) {
+    const Index k = moments.noise.size() - 1;
+    MatrixXd& products = moments.products;
+    // What prediction misses of the exposure is in the mediators and the outcome all the same.
+    const auto loadings = products.col(0).tail(k) / products(0, 0);
+    if (moments.prediction_noise != 0) {
+      products.bottomRightCorner(k, k).noalias() -=
+          (moments.prediction_noise * loadings).lazyProduct(loadings.transpose());
+    }
+    moments.noise /= moments.rows;
+    double q = moments.rows - static_cast<double>(k) + 3;
+    scale_ = moments.noise.cwiseSqrt().cwiseInverse();
+    standardised_ = scale_.asDiagonal() * products * scale_.asDiagonal();
+    if (excess_.compute(standardised_ - q * MatrixXd::Identity(k + 1, k + 1)).info() !=
+        Eigen::Success)
+      q = spectrum_of(standardised_).least();
+    products.diagonal() -= (q - 1) * moments.noise;
+    effects = information.compute(products.topLeftCorner(k, k)).solve(products.col(k).head(k));
+  }
 
-  const VectorXd row_noise = moments.noise / moments.rows;
-  double q = moments.rows - static_cast<double>(k) + 3;
-  const VectorXd scale = row_noise.cwiseSqrt().cwiseInverse();
-  const MatrixXd standardised = scale.asDiagonal() * products * scale.asDiagonal();
-  if (Eigen::LLT<MatrixXd>(standardised - q * MatrixXd::Identity(k + 1, k + 1)).info() !=
-      Eigen::Success)
-    q = spectrum_of(standardised).least();
-  products.diagonal() -= (q - 1) * row_noise;
-  FullerFit fit{.information = Eigen::LLT<MatrixXd>(products.topLeftCorner(k, k))};
-  fit.effects = fit.information.solve(products.col(k).head(k));
-  return fit;
-}
+  VectorXd effects;
+  Eigen::LLT<MatrixXd> information;
+
+ private:
+  VectorXd scale_;
+  MatrixXd standardised_;
+  Eigen::LLT<MatrixXd> excess_;
+};
 
 // The outcome on some exposures, over some rows.
 class NoisyRegression {
@@ -62,8 +68,10 @@ class NoisyRegression {
         errors_(std::move(errors)),
         prediction_variance_(std::move(prediction_variance)),
         moments_{blas::cross_product(effects, weighted_), errors_.cwiseAbs2().colwise().sum(),
-                 static_cast<double>(effects.rows()), prediction_variance_.sum()},
-        fit_(fuller_fit(moments_)) {}
+                 static_cast<double>(effects.rows()), prediction_variance_.sum()} {
+    Moments copy = moments_;
+    fit_.solve(copy);
+  }
 
   // Of D^-1.
   [[nodiscard]] const VectorXd& precisions() const {
@@ -91,12 +99,22 @@ class NoisyRegression {
                     contrast().dot(moments_.products * contrast()) / residual_noise() / freedom);
   }
 
-  [[nodiscard]] double first_effect_without(Index row) const {
-    const VectorXd own = weighted_.row(row);
-    return fuller_fit({moments_.products - own * own.transpose() / precisions()[row],
-                       moments_.noise - errors_.row(row).transpose().cwiseAbs2(), moments_.rows - 1,
-                       moments_.prediction_noise - prediction_variance_[row]})
-        .effects[0];
+  // The first effect without each row in turn.
+  [[nodiscard]] VectorXd first_effects_without_each() const {
+    VectorXd first(weighted_.rows());
+    Moments rest;
+    FullerFit fit;
+    VectorXd own;
+    for (Index row = 0; row < first.size(); ++row) {
+      own = weighted_.row(row);
+      rest.products = moments_.products - (own / precisions()[row]).lazyProduct(own.transpose());
+      rest.noise = moments_.noise - errors_.row(row).transpose().cwiseAbs2();
+      rest.rows = moments_.rows - 1;
+      rest.prediction_noise = moments_.prediction_noise - prediction_variance_[row];
+      fit.solve(rest);
+      first[row] = fit.effects[0];
+    }
+    return first;
   }
 
  private:
@@ -193,13 +211,10 @@ class PairRegressions {
   [[nodiscard]] double proportion() const { return 1 - direct_.effects()[0] / total_.effects()[0]; }
 
   [[nodiscard]] std::vector<double> proportions_without_each() const {
-    std::vector<double> proportions;
-    for (Index row = 0, own_row = 0; row < ld_.rows(); ++row) {
-      const double t =
-          input_.for_exposure[row] ? total_.first_effect_without(own_row++) : total_.effects()[0];
-      proportions.push_back(1 - direct_.first_effect_without(row) / t);
-    }
-    return proportions;
+    VectorXd totals = VectorXd::Constant(ld_.rows(), total_.effects()[0]);
+    totals(own()) = total_.first_effects_without_each();
+    const VectorXd proportions = 1 - direct_.first_effects_without_each().array() / totals.array();
+    return {proportions.begin(), proportions.end()};
   }
 
   [[nodiscard]] CorrectedFit fit() const {

@@ -3,6 +3,7 @@
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
+#include <numbers>
 
 #include "mr/matrices.hpp"
 #include "mr/prepared_ivw.hpp"
@@ -28,11 +29,39 @@ Heterogeneity heterogeneity(const LdFactor& factor, const MatrixXd& x, const Vec
           static_cast<double>(x.rows() - x.cols())};
 }
 
-// D^(-1/2) x, with the symmetric root.
+// D^(-1/2) x, with the symmetric root. For any c > 0, w^(-1/2) is the mean of
+// c sec^2 a / (w + c^2 tan^2 a) over the angles a up to pi / 2. With c^4 the product of the extreme
+// eigenvalues, the error of n midpoints is 2 exp(-4 n / condition^(1/4)). On D's tridiagonal form
+// T each takes one short solve, where its eigenvectors would take several times as long.
 VectorXd inverse_root_times(const LdMatrix& ld, const VectorXd& x) {
-  const Eigen::SelfAdjointEigenSolver<MatrixXd> eigen(as_matrix(ld));
-  const VectorXd along = eigen.eigenvectors().transpose() * x;
-  return eigen.eigenvectors() * along.cwiseQuotient(eigen.eigenvalues().cwiseSqrt());
+  const Eigen::Tridiagonalization<MatrixXd> reduced(as_matrix(ld));
+  const VectorXd diagonal = reduced.diagonal();
+  const VectorXd beside = reduced.subDiagonal();
+  const Spectrum spectrum(as_span(diagonal), as_span(beside));
+  const double least = spectrum.least();
+  const double most = std::sqrt(spectrum.sum_of_squares());
+  if (!(least > 1e-16 * most)) return VectorXd::Constant(x.size(), missing);
+  const double c = std::pow(least * most, 0.25);
+  const int nodes = static_cast<int>(9 * std::pow(most / least, 0.25)) + 1;
+
+  const VectorXd b = reduced.matrixQ().transpose() * x;
+  const Index n = x.size();
+  VectorXd sum = VectorXd::Zero(n);
+  VectorXd solved(n);
+  VectorXd slopes(n);  // of the elimination
+  for (int node = 0; node < nodes; ++node) {
+    const double tangent = std::tan(std::numbers::pi / 2 * (node + 0.5) / nodes);
+    const double shift = c * c * tangent * tangent;
+    for (Index i = 0; i < n; ++i) {
+      const double inverse =
+          1 / (diagonal[i] + shift - (i > 0 ? beside[i - 1] * slopes[i - 1] : 0));
+      solved[i] = (b[i] - (i > 0 ? beside[i - 1] * solved[i - 1] : 0)) * inverse;
+      if (i + 1 < n) slopes[i] = beside[i] * inverse;
+    }
+    for (Index i = n - 2; i >= 0; --i) solved[i] -= slopes[i] * solved[i + 1];
+    sum += c * (1 + tangent * tangent) / nodes * solved;
+  }
+  return reduced.matrixQ() * sum;
 }
 
 }  // namespace
