@@ -15,11 +15,11 @@ struct Feature {
   Locus locus;
 };
 
-// One variant's effect on one feature.
+// One variant's effect on one feature. Without default values, a long list is quick to make.
 struct Association {
-  VariantIndex variant = 0;
-  float beta = 0;
-  float se = 0;
+  VariantIndex variant;
+  float beta;
+  float se;
 };
 
 // Whether two rows for one variant say the same, but for rounding.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -25,9 +25,29 @@ struct LdMatrix {
   [[nodiscard]] LdMatrix subset(std::span<const std::uint32_t> kept) const;
 };
 
-// (1 - shrinkage) C + shrinkage I.
-LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants,
-                   double shrinkage = 0);
+// Gives one thread the LD of overlapping sets of variants, as the fits at one locus need. What it
+// remembers changes no digit.
+class LdMemo {
+ public:
+  explicit LdMemo(const Panel& panel);
+  LdMemo(const LdMemo&) = delete;
+  LdMemo& operator=(const LdMemo&) = delete;
+  ~LdMemo();
+
+  // (1 - shrinkage) C + shrinkage I.
+  [[nodiscard]] LdMatrix matrix(std::span<const VariantIndex> variants, double shrinkage = 0);
+
+ private:
+  struct Store;
+
+  const Panel& panel_;
+  std::unique_ptr<Store> store_;
+};
+
+inline LdMatrix ld_matrix(const Panel& panel, std::span<const VariantIndex> variants,
+                          double shrinkage = 0) {
+  return LdMemo(panel).matrix(variants, shrinkage);
+}
 
 // For each variant, whether its r^2 with `lead` is above `least` and not above `most`.
 std::vector<bool> have_r2_between(const Panel& panel, VariantIndex lead,
@@ -38,31 +58,5 @@ std::vector<bool> have_r2_between(const Panel& panel, VariantIndex lead,
 // for a threshold near 1.
 std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_above(
     const Panel& panel, std::span<const VariantIndex> variants, double r2);
-
-// Bit k says that a variant belongs to set k.
-using SetBits = std::uint64_t;
-inline constexpr std::size_t sets_at_once = 64;
-
-// Greedy pruning at one threshold. Any thread may use it.
-class Pruner {
- public:
-  Pruner(const Panel& panel, double r2_threshold);
-
-  // Prunes up to 64 overlapping sets of the variants in `ranked`, best first: in each set, keeps
-  // the best remaining variant, discards those with r^2 above the threshold to it, and repeats.
-  // Clears the bits of those discarded. A pair is looked at once at most, whatever the number of
-  // sets. The first `settled` variants are known to be free of each other. Once `most` are kept,
-  // the rest are discarded.
-  void prune(std::span<const VariantIndex> ranked, std::span<SetBits> membership,
-             std::size_t settled = 0, std::size_t most = no_variant) const;
-
- private:
-  const Panel& panel_;
-  double r_threshold_;
-  // For recent variants, the last found to exceed the threshold with each: both numbers in one
-  // word. A locus is pruned many times in much the same way, and this spares most repeats their
-  // genotypes.
-  mutable std::vector<std::atomic<std::uint64_t>> last_linked_;
-};
 
 }  // namespace mediant

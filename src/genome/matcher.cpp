@@ -3,33 +3,10 @@
 #include <absl/container/inlined_vector.h>
 
 #include <algorithm>
-#include <array>
 
 #include "genome/alleles.hpp"
-#include "genome/short_text.hpp"
 
 namespace mediant {
-namespace {
-
-// Two one-letter alleles as one number, or else -1.
-int snp_letters(std::string_view first, std::string_view second) {
-  return first.size() == 1 && second.size() == 1
-             ? static_cast<unsigned char>(first[0]) << 8 | static_cast<unsigned char>(second[0])
-             : -1;
-}
-
-// One of A and T with one of C and G.
-bool tells_strand(int letters) {
-  static constexpr auto pairing = [] {
-    std::array<std::uint8_t, 256> table{};
-    table['A'] = table['T'] = 1;
-    table['C'] = table['G'] = 2;
-    return table;
-  }();
-  return (pairing[letters >> 8 & 255] | pairing[letters & 255]) == 3;
-}
-
-}  // namespace
 
 Matcher::Matcher(const Panel& panel, double palindromic_maf)
     : panel_(panel), ids_(panel.variants()), palindromic_maf_(palindromic_maf) {}
@@ -76,22 +53,7 @@ void Matcher::orient_by_frequency(Match& match, double frequency) const {
   match.swapped = (frequency < 0.5) != (panel_.frequency(match.variant) < 0.5);
 }
 
-// Nearly every row of a sorted file is one of the panel's next few variants: an autosomal SNP with
-// an ID of its own and the panel's very letters, which tell the strand.
-Match Matcher::match(const Variant& variant, double frequency, VariantIndex& hint) const {
-  const VariantTable& known = panel_.variants();
-  for (VariantIndex next = hint + 1; next < std::min(hint + 4, known.size()); ++next) {
-    const Variant own = known[next];
-    if (!same_short(own.id, variant.id) || ids_.is_repeated(next)) continue;
-    const int letters = snp_letters(variant.effect_allele, variant.other_allele);
-    const bool swapped = letters == snp_letters(own.other_allele, own.effect_allele);
-    if (tells_strand(letters) && is_autosome(own.locus.chromosome) &&
-        (swapped || letters == snp_letters(own.effect_allele, own.other_allele))) {
-      hint = next;
-      return {next, Drop::none, swapped, true};
-    }
-    return match_among({&next, 1}, variant, frequency, hint);
-  }
+Match Matcher::match_anywhere(const Variant& variant, double frequency, VariantIndex& hint) const {
   const IdIndex::Found namesakes = variant.id.empty() ? IdIndex::Found() : ids_.find(variant.id);
   return match_among({namesakes.data(), namesakes.size()}, variant, frequency, hint);
 }

@@ -51,7 +51,7 @@ class Panel {
   // Always inlined, because GCC deletes a call to a function that does nothing else.
   [[gnu::always_inline]] void prefetch(VariantIndex variant) const {
     for (std::size_t at = 0; at < std::min<std::size_t>(sample_mask_.size(), 1024); at += 64)
-      __builtin_prefetch(rows_[variant] + at);
+      __builtin_prefetch(rows_[variant] + at, 0, 2);
   }
 
   // The same for a variant's locus, its counts, and the address of its row.

@@ -40,10 +40,8 @@ PairCounts count_pair(const std::uint8_t* a, const std::uint8_t* b, Mask samples
 // Narrows `samples` to those for which `row` is homozygous.
 void mask_homozygotes(const std::uint8_t* row, Mask samples, std::uint8_t* homozygotes);
 
-// PairCounts::agreement alone, at a quarter of the cost, given a's homozygotes.
-std::uint32_t count_agreement(const std::uint8_t* a, Mask homozygotes, const std::uint8_t* b);
-
-// The same for each of several rows b, in little over half the time.
+// PairCounts::agreement alone for each of several rows b, at a sixth of the cost, given a's
+// homozygotes.
 void count_agreements(const std::uint8_t* a, Mask homozygotes,
                       std::span<const std::uint8_t* const> rows, std::uint32_t* agreements);
 

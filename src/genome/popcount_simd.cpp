@@ -105,35 +105,40 @@ void mask_homozygotes(const std::uint8_t* row, Mask samples, std::uint8_t* homoz
   }
 }
 
-std::uint32_t count_agreement(const std::uint8_t* a, Mask homozygotes, const std::uint8_t* b) {
-  Vector sum = hn::Zero(Words());
+// GCC makes one instruction of an And with its Xor, where there is one, but not of an AndNot.
+HWY_INLINE Vector add_equal_bits(Vector sum, Vector not_a, const std::uint8_t* b, Vector counted) {
+  return add_bits(sum, hn::And(hn::Xor(not_a, load(b)), counted));
+}
+
+HWY_INLINE void count_four_agreements(const std::uint8_t* a, Mask homozygotes,
+                                      const std::uint8_t* const* b, std::uint32_t* agreements) {
+  Vector first = hn::Zero(Words());
+  Vector second = first;
+  Vector third = first;
+  Vector fourth = first;
   for (std::size_t at = 0; at < homozygotes.size(); at += vector_bytes()) {
-    const Vector differing = hn::Xor(load(a + at), load(b + at));
-    sum = add_bits(sum, hn::AndNot(differing, load(homozygotes.data() + at)));
+    const Vector not_a = hn::Not(load(a + at));
+    const Vector counted = load(homozygotes.data() + at);
+    first = add_equal_bits(first, not_a, b[0] + at, counted);
+    second = add_equal_bits(second, not_a, b[1] + at, counted);
+    third = add_equal_bits(third, not_a, b[2] + at, counted);
+    fourth = add_equal_bits(fourth, not_a, b[3] + at, counted);
   }
-  return static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(Words(), sum)));
+  total(first, second, agreements[0], agreements[1]);
+  total(third, fourth, agreements[2], agreements[3]);
 }
 
 void count_agreements(const std::uint8_t* a, Mask homozygotes,
                       std::span<const std::uint8_t* const> rows, std::uint32_t* agreements) {
   std::size_t i = 0;
-  for (; i + 4 <= rows.size(); i += 4) {
-    Vector first = hn::Zero(Words());
-    Vector second = first;
-    Vector third = first;
-    Vector fourth = first;
-    for (std::size_t at = 0; at < homozygotes.size(); at += vector_bytes()) {
-      const Vector own = load(a + at);
-      const Vector counted = load(homozygotes.data() + at);
-      first = add_bits(first, hn::AndNot(hn::Xor(own, load(rows[i] + at)), counted));
-      second = add_bits(second, hn::AndNot(hn::Xor(own, load(rows[i + 1] + at)), counted));
-      third = add_bits(third, hn::AndNot(hn::Xor(own, load(rows[i + 2] + at)), counted));
-      fourth = add_bits(fourth, hn::AndNot(hn::Xor(own, load(rows[i + 3] + at)), counted));
-    }
-    total(first, second, agreements[i], agreements[i + 1]);
-    total(third, fourth, agreements[i + 2], agreements[i + 3]);
+  for (; i + 4 <= rows.size(); i += 4)
+    count_four_agreements(a, homozygotes, &rows[i], &agreements[i]);
+  for (; i < rows.size(); ++i) {
+    Vector sum = hn::Zero(Words());
+    for (std::size_t at = 0; at < homozygotes.size(); at += vector_bytes())
+      sum = add_equal_bits(sum, hn::Not(load(a + at)), rows[i] + at, load(homozygotes.data() + at));
+    agreements[i] = static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(Words(), sum)));
   }
-  for (; i < rows.size(); ++i) agreements[i] = count_agreement(a, homozygotes, rows[i]);
 }
 
 void list_missing(const std::uint8_t* row, Mask samples, std::vector<std::uint32_t>& found) {
@@ -163,7 +168,6 @@ namespace mediant::popcount {
 HWY_EXPORT(count_calls);
 HWY_EXPORT(count_pair);
 HWY_EXPORT(mask_homozygotes);
-HWY_EXPORT(count_agreement);
 HWY_EXPORT(count_agreements);
 HWY_EXPORT(list_missing);
 HWY_EXPORT(target_name);
@@ -178,10 +182,6 @@ PairCounts count_pair(const std::uint8_t* a, const std::uint8_t* b, Mask samples
 
 void mask_homozygotes(const std::uint8_t* row, Mask samples, std::uint8_t* homozygotes) {
   HWY_DYNAMIC_DISPATCH(mask_homozygotes)(row, samples, homozygotes);
-}
-
-std::uint32_t count_agreement(const std::uint8_t* a, Mask homozygotes, const std::uint8_t* b) {
-  return HWY_DYNAMIC_DISPATCH(count_agreement)(a, homozygotes, b);
 }
 
 void count_agreements(const std::uint8_t* a, Mask homozygotes,

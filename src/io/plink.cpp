@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <string_view>
 
@@ -39,10 +40,13 @@ std::string bed_path(std::string& prefix) {
 
 std::vector<SampleName> read_fam(const std::string& path) {
   std::vector<SampleName> samples;
-  absl::flat_hash_set<std::pair<std::string, std::string>> seen(4096);
+  absl::flat_hash_set<std::size_t> hashes(4096);
   TableReader(path, Headerless{6}).for_each_row([&](const Row& row) {
-    if (!seen.emplace(row[0], row[1]).second) row.fail(1, "a sample ID that is not repeated");
-    samples.push_back({std::string(row[0]), std::string(row[1])});
+    const SampleName& name =
+        samples.emplace_back(SampleName{std::string(row[0]), std::string(row[1])});
+    if (!hashes.insert(absl::HashOf(name.family, name.individual)).second &&
+        std::ranges::count(samples, name) > 1)
+      row.fail(1, "a sample ID that is not repeated");
   });
   return samples;
 }

@@ -34,7 +34,8 @@ void TableReader::read_first_lines() {
   std::size_t lines = 0;
   while (lines < 50 && first_lines_.size() < TextFile::longest_line && file_.read(block)) {
     first_lines_ += block.text;
-    const std::size_t last_comment = block.text.rfind("\n##");
+    const std::size_t last_comment =
+        block.text.find('#') == std::string::npos ? std::string::npos : block.text.rfind("\n##");
     const std::string_view below =
         std::string_view(block.text).substr(last_comment == std::string::npos ? 0 : last_comment);
     const std::size_t feeds = count_line_feeds(below);

@@ -19,7 +19,7 @@ VariantIndex strongest_qtl(const InstrumentRules& rules, const Triple& triple,
   for (auto best = std::ranges::max_element(z); best != z.end() && *best > 0;
        *best = 0, best = std::ranges::max_element(z)) {
     const auto row = static_cast<std::size_t>(best - z.begin());
-    if (rules.passes_steiger(m[row], triple.outcome.effects->at({&variants[row], 1})[0]) &&
+    if (rules.passes_steiger(m[row], triple.outcome.effects->at(variants[row])) &&
         rules.panel_fault(variants[row]) == Drop::none &&
         rules.frequencies_agree(variants[row], {triple.exposure.frequency, triple.outcome.frequency,
                                                 mediator.frequency}))

@@ -80,16 +80,21 @@ double DirectInstruments::unreported_se() {
   // Judging a variant means reading its genotypes, so those judged already come first, and no more
   // are judged than the median needs.
   Variants others;
-  std::ranges::set_difference(exposure_.effects->significant(exposure_.window, 0), strong_.variants,
-                              std::back_inserter(others));
-  std::vector<double> errors(strong_.variants.size() + others.size());
-  std::ranges::transform(exposure_.effects->at(others),
-                         std::ranges::transform(strong_.effects, errors.begin(), &Effect::se).out,
-                         &Effect::se);
+  std::vector<double> errors;
+  std::ranges::transform(strong_.effects, std::back_inserter(errors), &Effect::se);
+  auto next_strong = strong_.variants.begin();
+  exposure_.effects->for_each_in(exposure_.window, [&](VariantIndex variant, Effect effect) {
+    if (next_strong != strong_.variants.end() && *next_strong == variant) {
+      ++next_strong;
+    } else if (effect.known()) {
+      others.push_back(variant);
+      errors.push_back(effect.se);
+    }
+  });
   return unreported_se_ = median_where(errors, [&](std::size_t i) {
            if (i < strong_.variants.size()) return true;
            const std::size_t row = i - strong_.variants.size();
-           return outcome_.effects->at({&others[row], 1})[0].known() &&
+           return outcome_.effects->at(others[row]).known() &&
                   rules_.panel_fault(others[row]) == Drop::none &&
                   rules_.frequencies_agree(others[row], {exposure_.frequency, outcome_.frequency});
          });
@@ -129,6 +134,7 @@ Rows DirectInstruments::pool(DirectDesign& all) const {
       pool.push_back(row);
     }
   }
+  const auto for_mediators = std::ssize(pool);
   strong = pick(strong, strong_.ranked);
   std::erase_if(strong, [&](std::uint32_t row) {
     return !every_mediator(row, [](Effect m) { return m.known(); });
@@ -139,7 +145,7 @@ Rows DirectInstruments::pool(DirectDesign& all) const {
       pool.push_back(row);
     }
   }
-  std::ranges::sort(pool);
+  std::inplace_merge(pool.begin(), pool.begin() + for_mediators, pool.end());
   return pool;
 }
 
@@ -153,8 +159,9 @@ DirectDesign DirectInstruments::choose(std::span<const Phenotype> mediators) {
   }
   DirectDesign all = gather(std::move(variants), mediators);
   const Rows competing = pool(all);
-  DirectDesign design = all.subset(rules_.prune(
-      all.instruments, order_of_preference(all, competing), all.exposure_instruments()));
+  DirectDesign design =
+      all.subset(rules_.prune(all.instruments, order_of_preference(all, competing),
+                              {.settled = all.exposure_instruments()}));
   // QTL studies that report only significant effects would otherwise leave the mediators without
   // instruments of their own.
   for (Effect& effect : design.columns[0]) {

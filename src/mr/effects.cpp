@@ -1,7 +1,5 @@
 #include "mr/effects.hpp"
 
-#include "numeric/search.hpp"
-
 namespace mediant::mr {
 
 Effects::Effects(std::vector<Association> reported, Variants unusable)
@@ -17,29 +15,14 @@ Effects::Effects(std::vector<Association> reported, Variants unusable)
 
 Column Effects::at(std::span<const VariantIndex> variants) const {
   Column column(variants.size());
-  const auto [first, last] = rows_within(variants, extent());
-  if (!cells_.empty()) {
-    for (std::size_t i = first; i < last; ++i)
-      column[i] = {cells_[variants[i]].beta, cells_[variants[i]].se};
-  } else if (!places_.empty()) {
-    for (std::size_t i = first; i < last; ++i) {
-      const VariantIndex place = places_[variants[i] - reported_[0].variant];
-      if (place != no_variant) column[i] = {reported_[place].beta, reported_[place].se};
-    }
-  } else {  // either list may be far the longer, so each leaps to the other's next variant
-    auto next = reported_.begin();
-    const auto end = variants.begin() + last;
-    for (auto wanted = variants.begin() + first; wanted != end;) {
-      next =
-          gallop(next, reported_.end(), [=](const Association& a) { return a.variant < *wanted; });
-      if (next->variant == *wanted) {
-        column[wanted++ - variants.begin()] = {next->beta, next->se};
-      } else {
-        wanted = gallop(wanted, end, [=](VariantIndex v) { return v < next->variant; });
-      }
-    }
-  }
+  for_each_at(variants, [&](std::uint32_t row, Effect effect) { column[row] = effect; });
   return column;
+}
+
+Effect Effects::at(VariantIndex variant) const {
+  Effect found;
+  for_each_at({&variant, 1}, [&](std::uint32_t /*row*/, Effect effect) { found = effect; });
+  return found;
 }
 
 VariantRange Effects::extent() const {
@@ -47,12 +30,15 @@ VariantRange Effects::extent() const {
   return {reported_.front().variant, reported_.back().variant + 1};
 }
 
+std::span<const Association> Effects::reported_in(VariantRange range) const {
+  return {std::ranges::lower_bound(reported_, range.begin, {}, &Association::variant),
+          std::ranges::lower_bound(reported_, range.end, {}, &Association::variant)};
+}
+
 Effect Effects::weakest(VariantRange range) const {
   Effect least;
-  for (const auto& [variant, beta, se] : reported_) {
-    if (beta != 0 && range.contains(variant) &&
-        !(std::abs(beta) * least.se >= std::abs(least.beta) * se))
-      least = {beta, se};
+  for (const auto& [variant, beta, se] : reported_in(range)) {
+    if (beta != 0 && !(std::abs(beta) * least.se >= std::abs(least.beta) * se)) least = {beta, se};
   }
   return least;
 }
@@ -61,16 +47,10 @@ Variants Effects::significant(VariantRange range, double least_z) const {
   Variants found(cells_.empty() ? reported_.size() : range.end - range.begin);
   std::size_t count = 0;
   // Without a branch, which the processor could not predict.
-  const auto consider = [&](VariantIndex variant, double beta, double se) {
+  for_each_in(range, [&](VariantIndex variant, Effect effect) {
     found[count] = variant;
-    count += static_cast<std::size_t>(std::abs(beta) >= least_z * se);
-  };
-  for (const auto& [variant, beta, se] : reported_) {
-    if (range.contains(variant)) consider(variant, beta, se);
-  }
-  for (VariantIndex variant = range.begin; !cells_.empty() && variant < range.end; ++variant) {
-    consider(variant, cells_[variant].beta, cells_[variant].se);
-  }
+    count += static_cast<std::size_t>(std::abs(effect.beta) >= least_z * effect.se);
+  });
   return {found.begin(), found.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 

@@ -33,9 +33,16 @@ HalfPanels::HalfPanels(const InstrumentRules& whole, std::optional<std::size_t> 
   for (std::size_t i = 0; i < count.value_or(chooses_again_ ? 20 : 4); ++i) {
     if (i % 2 == 0) shuffle_front(random, samples, half);  // the next takes the other half
     if (i % 2 == 1 && !chooses_again_) continue;
-    panels_.emplace_back(whole.panel(), std::span(samples).subspan(i % 2 * half, half));
-    rules_.emplace_back(whole, panels_.back());
+    panels_->emplace_back(whole.panel(), std::span(samples).subspan(i % 2 * half, half));
+    rules_.emplace_back(whole, panels_->back());
   }
+}
+
+HalfPanels HalfPanels::for_one_locus() const {
+  HalfPanels copy = *this;
+  copy.rules_.clear();
+  for (const InstrumentRules& rules : rules_) copy.rules_.push_back(rules.for_one_locus());
+  return copy;
 }
 
 std::vector<double> HalfPanels::proportions(const Triple& triple, const CorrectionDesign& design,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ class HalfPanels {
   // large: then the halves of 2 splits estimate LD again for the same instruments.
   HalfPanels(const InstrumentRules& whole, std::optional<std::size_t> count, std::uint64_t seed);
 
+  // As InstrumentRules::for_one_locus.
+  [[nodiscard]] HalfPanels for_one_locus() const;
+
   [[nodiscard]] bool chooses_again() const { return chooses_again_ && !rules_.empty(); }
 
   // The corrected proportion with each half, given that with the `whole`; NaN where it gives none.
@@ -27,8 +31,8 @@ class HalfPanels {
 
  private:
   bool chooses_again_;
-  std::deque<Panel> panels_;
-  std::deque<InstrumentRules> rules_;
+  std::shared_ptr<std::deque<Panel>> panels_ = std::make_shared<std::deque<Panel>>();
+  std::vector<InstrumentRules> rules_;
 };
 
 enum class Verdict { none, stable, one_instrument, thin_panel };

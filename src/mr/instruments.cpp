@@ -40,23 +40,17 @@ InstrumentRules::InstrumentRules(const Panel& panel, const InstrumentOptions& op
                             ? least_z_
                             : two_sided_quantile({std::log(options.p_of_mediators)})),
       shrinkage_(options.ignore_ld ? 1 : 2 / std::sqrt(static_cast<double>(panel.samples()))),
-      pruner_(panel, options.r2) {}
+      pruner_(std::make_shared<Pruner>(panel, options.r2)) {}
 
 InstrumentRules::InstrumentRules(const InstrumentRules& whole, const Panel& part)
     : InstrumentRules(part, whole.options_) {
   shrinkage_ = whole.shrinkage_;
 }
 
-Drop InstrumentRules::panel_fault(VariantIndex variant) const {
-  if (!panel_.is_polymorphic(variant)) return Drop::monomorphic;
-  const bool rare =
-      options_.maf > 0 && 0.5 - std::abs(panel_.frequency(variant) - 0.5) < options_.maf - 1e-12;
-  return rare ? Drop::below_maf : Drop::none;
-}
-
-bool InstrumentRules::passes_steiger(Effect upstream, Effect downstream) const {
-  return std::abs(upstream.beta) - std::abs(downstream.beta) >
-         options_.steiger * std::sqrt(upstream.se * upstream.se + downstream.se * downstream.se);
+InstrumentRules InstrumentRules::for_one_locus() const {
+  InstrumentRules copy = *this;
+  copy.memo_ = std::make_shared<LdMemo>(panel_);
+  return copy;
 }
 
 Variants InstrumentRules::candidates(const Phenotype& phenotype, double least_z) const {
@@ -67,49 +61,20 @@ Variants InstrumentRules::candidates(const Phenotype& phenotype, double least_z)
   return variants;
 }
 
-std::vector<Rows> InstrumentRules::prune(const Variants& variants, const Rows& ranked,
-                                         std::span<const Rows> sets, std::size_t settled) const {
-  const Variants ranked_variants = pick(variants, ranked);
-  std::vector<Rows> kept(sets.size());
-  for (std::size_t first = 0; first < sets.size(); first += sets_at_once) {
-    std::vector<SetBits> by_row(variants.size());
-    for (std::size_t set = first; set < std::min(sets.size(), first + sets_at_once); ++set) {
-      for (const std::uint32_t row : sets[set]) by_row[row] |= SetBits{1} << (set - first);
-    }
-    std::vector<SetBits> by_rank = pick(by_row, ranked);
-    pruner_.prune(ranked_variants, by_rank, settled);
-    for (std::size_t rank = 0; rank < ranked.size(); ++rank) {
-      for (SetBits bits = by_rank[rank]; bits != 0; bits &= bits - 1) {
-        kept[first + std::countr_zero(bits)].push_back(ranked[rank]);
-      }
-    }
-  }
-  for (Rows& rows : kept) std::ranges::sort(rows);
-  return kept;
-}
-
 Rows InstrumentRules::prune(const Variants& variants, const Rows& ranked,
-                            std::size_t settled) const {
-  return prune(variants, ranked, {&ranked, 1}, settled)[0];
-}
-
-Variants InstrumentRules::first_free(Variants ranked, std::span<const float> frequency,
-                                     std::size_t most) const {
-  panel_.count_ahead(ranked);
-  std::erase_if(ranked, [&](VariantIndex variant) {
-    return panel_fault(variant) != Drop::none || !frequencies_agree(variant, {frequency});
-  });
-  std::vector<SetBits> kept(ranked.size(), 1);
-  pruner_.prune(ranked, kept, 0, most);
-  Variants free;
-  for (std::size_t i = 0; i < ranked.size(); ++i) {
-    if (kept[i] != 0) free.push_back(ranked[i]);
-  }
-  return free;
+                            PruningLimits limits) const {
+  std::vector<SetBits> membership(variants.size());
+  for (const std::uint32_t row : ranked) membership[row] = 1;
+  const std::vector<Survivor> kept =
+      pruner_->prune(variants, ranked, std::move(membership), limits);
+  Rows rows(kept.size());
+  std::ranges::transform(kept, rows.begin(), &Survivor::row);
+  return rows;
 }
 
 LdMatrix InstrumentRules::ld(std::span<const VariantIndex> variants) const {
-  LdMatrix ld = ld_matrix(panel_, variants, shrinkage_);
+  LdMatrix ld =
+      memo_ ? memo_->matrix(variants, shrinkage_) : ld_matrix(panel_, variants, shrinkage_);
   ld.ignored = options_.ignore_ld;
   return ld;
 }

@@ -2,13 +2,16 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "genome/drop_reason.hpp"
 #include "genome/ld.hpp"
+#include "genome/pruner.hpp"
 #include "mr/effects.hpp"
+#include "numeric/intervals.hpp"
 
 namespace mediant::mr {
 
@@ -48,28 +51,45 @@ class InstrumentRules {
   // The same rules, and the same shrinkage of LD, with some of the panel's samples.
   InstrumentRules(const InstrumentRules& whole, const Panel& part);
 
+  // A copy for one thread's many fits at one locus, which share their LD.
+  [[nodiscard]] InstrumentRules for_one_locus() const;
+
   [[nodiscard]] const Panel& panel() const { return panel_; }
   [[nodiscard]] double least_z() const { return least_z_; }
   [[nodiscard]] double least_mediator_z() const { return least_mediator_z_; }
 
   // Why the panel cannot serve for this variant, if it cannot.
-  [[nodiscard]] Drop panel_fault(VariantIndex variant) const;
+  [[nodiscard]] Drop panel_fault(VariantIndex variant) const {
+    if (!panel_.is_polymorphic(variant)) return Drop::monomorphic;
+    const bool rare =
+        options_.maf > 0 && 0.5 - std::abs(panel_.frequency(variant) - 0.5) < options_.maf - 1e-12;
+    return rare ? Drop::below_maf : Drop::none;
+  }
 
-  // Whether the panel and these data sets agree on the variant's frequency.
+  // The least and the greatest frequency of a variant, in the panel and in these data sets.
+  [[nodiscard]] Interval frequencies(VariantIndex variant,
+                                     std::initializer_list<std::span<const float>> sets) const {
+    const double in_panel = panel_.frequency(variant);
+    Interval range{in_panel, in_panel};
+    for (const std::span<const float> set : sets) range = widened(range, set[variant]);
+    return range;
+  }
+  // Whether those, and one more, are close enough.
+  [[nodiscard]] bool agree(Interval frequencies, float another = NAN) const {
+    constexpr double float_rounding = 2e-7;  // so that a gap of exactly the limit passes
+    const auto [lowest, highest] = widened(frequencies, another);
+    return highest - lowest <= options_.frequency_gap + float_rounding;
+  }
   [[nodiscard]] bool frequencies_agree(VariantIndex variant,
                                        std::initializer_list<std::span<const float>> sets) const {
-    double lowest = panel_.frequency(variant);
-    double highest = lowest;
-    for (const std::span<const float> set : sets) {
-      lowest = std::min<double>(lowest, set[variant]);  // NaN, as the second, is passed over
-      highest = std::max<double>(highest, set[variant]);
-    }
-    constexpr double float_rounding = 2e-7;  // so that a gap of exactly the limit passes
-    return highest - lowest <= options_.frequency_gap + float_rounding;
+    return agree(frequencies(variant, sets));
   }
 
   // Whether both effects are known, and the second is not significantly the larger.
-  [[nodiscard]] bool passes_steiger(Effect upstream, Effect downstream) const;
+  [[nodiscard]] bool passes_steiger(Effect upstream, Effect downstream) const {
+    return std::abs(upstream.beta) - std::abs(downstream.beta) >
+           options_.steiger * std::sqrt(upstream.se * upstream.se + downstream.se * downstream.se);
+  }
 
   // The variants in a phenotype's window that are significant for it, and that the panel can serve.
   [[nodiscard]] Variants candidates(const Phenotype& phenotype) const {
@@ -77,28 +97,27 @@ class InstrumentRules {
   }
   [[nodiscard]] Variants candidates(const Phenotype& phenotype, double least_z) const;
 
-  // Prunes each set of rows of `variants`, all with the one order of preference `ranked`.
-  [[nodiscard]] std::vector<Rows> prune(const Variants& variants, const Rows& ranked,
-                                        std::span<const Rows> sets, std::size_t settled = 0) const;
-  // Prunes the rows in `ranked`, of which the first `settled` are known to be free of each other.
+  [[nodiscard]] const Pruner& pruner() const { return *pruner_; }
+  // Prunes the rows in `ranked`.
   [[nodiscard]] Rows prune(const Variants& variants, const Rows& ranked,
-                           std::size_t settled = 0) const;
-
-  // The first variants of `ranked` that pruning keeps, of those on whose frequency a data set
-  // agrees.
-  [[nodiscard]] Variants first_free(Variants ranked, std::span<const float> frequency,
-                                    std::size_t most) const;
+                           PruningLimits limits = {}) const;
 
   // The matrix D that the estimators use: LD shrunk towards the identity by 2 / sqrt(panel size).
   [[nodiscard]] LdMatrix ld(std::span<const VariantIndex> variants) const;
 
  private:
+  // NaN, as the second argument of each, is passed over.
+  static Interval widened(Interval range, double value) {
+    return {std::min(range.lower, value), std::max(range.upper, value)};
+  }
+
   const Panel& panel_;
   InstrumentOptions options_;
   double least_z_;
   double least_mediator_z_;
   double shrinkage_;
-  Pruner pruner_;
+  std::shared_ptr<const Pruner> pruner_;
+  std::shared_ptr<LdMemo> memo_;  // null unless for one locus
 };
 
 }  // namespace mediant::mr

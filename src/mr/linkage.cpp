@@ -17,13 +17,13 @@ constexpr std::size_t most_own_variants = 10;
 constexpr double largest_p_checked = 0.05;
 
 // The target's strongest variants in the window that are free of each other.
-Variants leading_variants(const InstrumentRules& rules, const Phenotype& target,
-                          VariantRange window) {
-  const Variants variants = target.effects->significant(window, rules.least_z());
-  Variants leads = rules.first_free(pick(variants, strongest_first(target.effects->at(variants))),
-                                    target.frequency, most_own_variants);
-  std::ranges::sort(leads);
-  return leads;
+Variants leading_variants(const InstrumentRules& rules, Phenotype target, VariantRange window) {
+  target.window = window;
+  Candidates own = find_candidates(rules, target);
+  std::erase_if(own.ranked, [&](std::uint32_t row) {
+    return !rules.frequencies_agree(own.variants[row], {target.frequency});
+  });
+  return pick(own.variants, rules.prune(own.variants, own.ranked, {.most = most_own_variants}));
 }
 
 PValue linkage_aware_p(const InstrumentRules& rules, const Phenotype& target, const Variants& leads,

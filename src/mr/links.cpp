@@ -29,37 +29,39 @@ class SharedLd {
   LdMatrix ld_;
 };
 
-// A target's effects by the exposure's rows. A gene covers few of a GWAS's, and only those are
-// held.
-class TargetColumn {
- public:
-  TargetColumn(const Effects& target, std::span<const VariantIndex> variants) {
-    const auto [first, last] = rows_within(variants, target.extent());
-    first_ = first;
-    effects_ = target.at(variants.subspan(first, last - first));
+// Of up to 64 targets: the rows that pruning keeps for each. It counts their early failures of
+// Steiger's test in `links`.
+void prune_for_each(const InstrumentRules& rules, const Candidates& candidates,
+                    std::span<const Interval> frequencies, std::span<const Phenotype> targets,
+                    bool steiger_first, std::span<Link> links, std::span<Rows> sets) {
+  const std::span<const VariantIndex> variants = candidates.variants;
+  const std::span<const Effect> x = candidates.effects;
+  std::vector<SetBits> membership(variants.size());
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    const std::span<const float> frequency = targets[t].frequency;
+    std::size_t failures = 0;
+    targets[t].effects->for_each_at(variants, [&](std::uint32_t row, Effect y) {
+      // Without a branch, since the variants that a target lacks cannot be predicted.
+      const SetBits comparable =
+          SetBits{y.known()} & SetBits{rules.agree(frequencies[row], frequency[variants[row]])};
+      const SetBits passes = SetBits{!steiger_first || rules.passes_steiger(x[row], y)};
+      failures += comparable & ~passes;
+      membership[row] |= (comparable & passes) << t;
+    });
+    links[t].steiger_failures = failures;
   }
-
-  [[nodiscard]] Effect operator[](std::uint32_t row) const { return effects_[row - first_]; }
-
-  [[nodiscard]] Rows known_among(const Rows& rows) const {
-    const auto [first, last] =
-        rows_within(rows, {first_, first_ + static_cast<std::uint32_t>(effects_.size())});
-    Rows known(rows.begin() + first, rows.begin() + last);
-    std::erase_if(known, [this](std::uint32_t row) { return !(*this)[row].known(); });
-    return known;
+  const std::vector<Survivor> kept =
+      rules.pruner().prune(variants, candidates.ranked, std::move(membership));
+  Rows rows(kept.size());
+  for (std::size_t t = 0; t < targets.size(); ++t) {
+    std::size_t count = 0;
+    for (const auto& [row, bits] : kept) {
+      rows[count] = row;
+      count += bits >> t & 1;
+    }
+    sets[t].assign(rows.data(), rows.data() + count);
   }
-
-  [[nodiscard]] Column at(const Rows& rows) const {
-    Column column;
-    column.reserve(rows.size());
-    for (const std::uint32_t row : rows) column.push_back((*this)[row]);
-    return column;
-  }
-
- private:
-  std::uint32_t first_;
-  Column effects_;
-};
+}
 
 }  // namespace
 
@@ -84,29 +86,25 @@ std::vector<Link> estimate_links(const InstrumentRules& rules, const Phenotype& 
   const Variants& variants = candidates.variants;
   const Column& x = candidates.effects;
   std::vector<Link> links(targets.size());
-  std::vector<TargetColumn> y;
+  std::vector<Interval> frequencies(variants.size());
+  for (std::size_t row = 0; row < variants.size(); ++row)
+    frequencies[row] = rules.frequencies(variants[row], {exposure.frequency});
+  const bool steiger_first = options.steiger == SteigerStage::before_pruning;
   std::vector<Rows> sets(targets.size());
-  const auto apply_steiger = [&](SteigerStage stage) {
-    for (std::size_t t = 0; stage == options.steiger && t < targets.size(); ++t) {
-      links[t].steiger_failures = std::erase_if(
-          sets[t], [&](std::uint32_t row) { return !rules.passes_steiger(x[row], y[t][row]); });
-    }
-  };
-
-  Rows comparable;  // the same for all targets of one data set
-  for (std::size_t t = 0; t < targets.size(); ++t) {
-    if (t == 0 || targets[t].frequency.data() != targets[t - 1].frequency.data()) {
-      comparable.clear();
-      for (std::uint32_t row = 0; row < variants.size(); ++row) {
-        if (rules.frequencies_agree(variants[row], {exposure.frequency, targets[t].frequency}))
-          comparable.push_back(row);
-      }
-    }
-    sets[t] = y.emplace_back(*targets[t].effects, variants).known_among(comparable);
+  for (std::size_t first = 0; first < targets.size(); first += sets_at_once) {
+    prune_for_each(rules, candidates, frequencies,
+                   targets.subspan(first, std::min(sets_at_once, targets.size() - first)),
+                   steiger_first, std::span(links).subspan(first), std::span(sets).subspan(first));
   }
-  apply_steiger(SteigerStage::before_pruning);
-  sets = rules.prune(variants, candidates.ranked, sets);
-  apply_steiger(SteigerStage::after_pruning);
+  for (std::size_t t = 0; !steiger_first && t < targets.size(); ++t) {
+    const Column y = targets[t].effects->at(pick(variants, sets[t]));
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      if (rules.passes_steiger(x[sets[t][i]], y[i])) sets[t][count++] = sets[t][i];
+    }
+    links[t].steiger_failures = y.size() - count;
+    sets[t].resize(count);
+  }
 
   const SharedLd ld(rules, variants, sets, options.least_instruments);
   std::map<Rows, std::vector<std::size_t>> targets_by_set;
@@ -119,7 +117,7 @@ std::vector<Link> estimate_links(const InstrumentRules& rules, const Phenotype& 
     for (const std::size_t t : alike) {
       links[t].instruments = pick(variants, rows);
       links[t].exposure_effects = pick(x, rows);
-      columns.emplace_back(links[t].target_effects = y[t].at(rows));
+      columns.emplace_back(links[t].target_effects = targets[t].effects->at(links[t].instruments));
     }
     const auto fits = rows.empty() ? std::vector<UnivariableFit>(alike.size())
                                    : ivw_of_each(ld.of(rows), pick(x, rows), columns);

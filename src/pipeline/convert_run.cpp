@@ -23,7 +23,7 @@ struct ConvertedRow {
   const Feature* feature = nullptr;
   Variant variant;
   float frequency = NAN;
-  Association effect;
+  Association effect{};
 };
 
 // 1 / se^2, without the noise that single precision adds to a whole number.

@@ -54,13 +54,9 @@ std::vector<double> joint_qtl_effects(const mr::InstrumentRules& rules,
 }
 
 Variants prune_in_order(const Panel& panel, const Variants& variants, double r2) {
-  std::vector<SetBits> kept(variants.size(), 1);
-  Pruner(panel, r2).prune(variants, kept);
-  Variants pruned;
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    if (kept[i] != 0) pruned.push_back(variants[i]);
-  }
-  return pruned;
+  mr::Rows in_order(variants.size());
+  std::iota(in_order.begin(), in_order.end(), 0);
+  return mr::pick(variants, mr::InstrumentRules(panel, {.r2 = r2}).prune(variants, in_order));
 }
 
 std::size_t count_stronger_links(const mr::InstrumentRules& rules, const mr::Link& link,

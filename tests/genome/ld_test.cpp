@@ -7,6 +7,7 @@
 #include <numeric>
 #include <random>
 
+#include "genome/pruner.hpp"
 #include "numeric/random.hpp"
 #include "support/naive_mr.hpp"
 
@@ -81,25 +82,45 @@ TEST(Ld, EverySimdTargetEqualsTheNaiveCorrelation) {
   });
 }
 
+TEST(Ld, AMemoChangesNoDigitOfOverlappingSets) {
+  on_every_target([](const Panel& panel, const Variants& variants, RandomStream& random) {
+    const LdMatrix whole = ld_matrix(panel, variants, 0.1);
+    LdMemo memo(panel);
+    for (const std::size_t count : {5, 9, 9, 14, 3, 0, 20}) {
+      std::vector<std::uint32_t> rows(count);
+      for (std::uint32_t& row : rows) row = random() % variants.size();  // some twice
+      Variants chosen;
+      for (const std::uint32_t row : rows) chosen.push_back(variants[row]);
+      const LdMatrix ld = memo.matrix(chosen, 0.1);
+      ASSERT_EQ(ld.values, ld_matrix(panel, chosen, 0.1).values);
+      for (std::size_t i = 0; i < count; ++i) {
+        for (std::size_t j = 0; j < i; ++j)
+          ASSERT_NEAR(ld(i, j), rows[i] == rows[j] ? 0.9 : whole(rows[i], rows[j]), 1e-14);
+      }
+    }
+  });
+}
+
 TEST(Ld, EverySimdTargetPrunesEachSetAsTheNaiveTwinDoes) {
   on_every_target([](const Panel& panel, const Variants& variants, RandomStream& random) {
-    Variants ranked = variants;
-    std::shuffle(ranked.begin(), ranked.end(), std::mt19937_64(random()));
-    std::vector<SetBits> before(ranked.size());
-    for (SetBits& bits : before) bits = random() | 1;
-    std::vector<SetBits> after = before;
+    std::vector<std::uint32_t> ranked(variants.size());
+    std::iota(ranked.begin(), ranked.end(), 0);
     const Pruner pruner(panel, 0.05);
-    std::vector<SetBits> earlier(variants.size(), 1);
-    pruner.prune(variants, earlier);  // what it remembers of this must not change the next result
-    pruner.prune(ranked, after);
+    // What it remembers of this must not change the next result.
+    ASSERT_FALSE(pruner.prune(variants, ranked, std::vector<SetBits>(variants.size(), 1)).empty());
+    std::shuffle(ranked.begin(), ranked.end(), std::mt19937_64(random()));
+    std::vector<SetBits> membership(ranked.size());
+    for (SetBits& bits : membership) bits = random() | 1;
+    const std::vector<Survivor> survivors = pruner.prune(variants, ranked, membership);
     for (const int set : {0, 63}) {
       Variants members;
-      Variants kept;
-      for (std::size_t i = 0; i < ranked.size(); ++i) {
-        if ((before[i] >> set & 1) != 0) members.push_back(ranked[i]);
-        if ((after[i] >> set & 1) != 0) kept.push_back(ranked[i]);
+      for (const std::uint32_t row : ranked) {
+        if ((membership[row] >> set & 1) != 0) members.push_back(variants[row]);
       }
-      std::ranges::sort(kept);
+      Variants kept;
+      for (const auto& [row, sets] : survivors) {
+        if ((sets >> set & 1) != 0) kept.push_back(variants[row]);
+      }
       ASSERT_EQ(kept, naive::prune(panel, members, 0.05));
     }
   });

@@ -18,7 +18,7 @@ class DataSet {
   // With the whole panel for its window. Any thread may call these.
   [[nodiscard]] virtual mr::Phenotype phenotype(std::size_t feature) const = 0;
   // Drop::none if the data set has a usable row for this panel variant, and otherwise why not.
-  [[nodiscard]] virtual Drop fate(VariantIndex variant) const = 0;
+  [[nodiscard]] Drop fate(VariantIndex variant) const { return fates_[variant]; }
   // Gives back memory that reading has touched.
   virtual void release() const = 0;
 
@@ -27,6 +27,9 @@ class DataSet {
   bool located = false;              // whether they have positions
   std::span<const float> frequency;  // by panel variant; NaN where none is given
   std::string category;
+
+ protected:
+  std::vector<Drop> fates_;
 };
 
 // What reading a data set needs.

@@ -101,15 +101,18 @@ class GwasSet : public DataSet {
   std::pair<std::size_t, std::size_t> finish(bool trust_positions) {
     std::size_t kept = 0;
     std::size_t conflicts = 0;
+    fates_.resize(states_.size());
     for (std::size_t variant = 0; variant < states_.size(); ++variant) {
       State& state = states_[variant];
       if (!trust_positions && state.rank() == 1) state.drop = Drop::absent;
+      fates_[variant] = state.drop;
       kept += static_cast<std::size_t>(state.drop == Drop::none);
       conflicts += static_cast<std::size_t>(state.drop == Drop::conflicting_rows);
       if (state.drop == Drop::none) continue;
       cells_[variant] = {};
       frequencies_[variant] = NAN;
     }
+    states_ = decltype(states_)();
     effects_ = std::make_shared<mr::Effects>(std::span<const mr::TraitCell>(cells_));
     frequency = frequencies_;
     return {kept, conflicts};
@@ -130,9 +133,8 @@ class GwasSet : public DataSet {
   }
 
   [[nodiscard]] mr::Phenotype phenotype(std::size_t /*feature*/) const override {
-    return {effects_, frequency, {0, static_cast<VariantIndex>(states_.size())}, false};
+    return {effects_, frequency, {0, static_cast<VariantIndex>(fates_.size())}, false};
   }
-  [[nodiscard]] Drop fate(VariantIndex variant) const override { return states_[variant].drop; }
   void release() const override {
     if (mapped_) mapped_->release();
   }
@@ -149,7 +151,7 @@ class GwasSet : public DataSet {
 
   std::vector<mr::TraitCell> cells_;
   std::vector<float> frequencies_;
-  std::vector<State> states_;
+  std::vector<State> states_;  // while rows are added
   std::optional<MappedFile> mapped_;
   std::shared_ptr<const mr::Effects> effects_;
 };

@@ -105,12 +105,10 @@ Loss Ledger::own_loss(VariantIndex own, std::uint8_t marks) const {
   return {set_.name, agree ? Drop::none : Drop::frequency_mismatch};
 }
 
-Drop Ledger::loss_in(const DataSet& other, VariantIndex own) const {
-  const VariantIndex variant = set_.match(own).variant;
+Drop Ledger::loss_in(const DataSet& other, VariantIndex variant, Interval frequencies) const {
   if (const Drop fate = other.fate(variant); fate != Drop::none) return fate;
-  return rules_.frequencies_agree(variant, {set_.frequency, other.frequency})
-             ? Drop::none
-             : Drop::frequency_mismatch;
+  return rules_.agree(frequencies, other.frequency[variant]) ? Drop::none
+                                                             : Drop::frequency_mismatch;
 }
 
 Drop Ledger::lead_loss(const FeatureReading& reading, const DataSet& set,
@@ -118,15 +116,21 @@ Drop Ledger::lead_loss(const FeatureReading& reading, const DataSet& set,
   const VariantIndex lead = reading.lead();
   if (lead == no_variant) return Drop::none;
   Drop loss = own_loss(lead, rows_conflict(set_, reading, lead) ? in_conflict : 0).reason;
-  if (loss == Drop::none) loss = loss_in(set, lead);
+  const VariantIndex variant = set_.match(lead).variant;
+  if (loss == Drop::none)
+    loss = loss_in(set, variant, rules_.frequencies(variant, {set_.frequency}));
   if (loss != Drop::none) return loss;
-  return target.effects->at({&set_.match(lead).variant, 1})[0].known() ? Drop::none : Drop::absent;
+  return target.effects->at(variant).known() ? Drop::none : Drop::absent;
 }
 
 std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
-  std::vector<VariantIndex> marked;
-  for (VariantIndex own = 0; own < marks_.size(); ++own) {
-    if (marks_[own].load(std::memory_order_relaxed) != 0) marked.push_back(own);
+  const auto is_marked = [](const std::atomic<std::uint8_t>& marks) {
+    return marks.load(std::memory_order_relaxed) != 0;
+  };
+  std::vector<VariantIndex> marked(std::ranges::count_if(marks_, is_marked));
+  for (VariantIndex own = 0, count = 0; count < marked.size(); ++own) {
+    marked[count] = own;  // without a branch, which the processor could not predict
+    count += static_cast<VariantIndex>(is_marked(marks_[own]));
   }
   set_.own_variants().sort_genomically(marked);
   return marked;
@@ -152,13 +156,17 @@ void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
     }
     const std::uint8_t marks = marks_[own].load(std::memory_order_relaxed);
     losses.clear();
-    const auto note = [&](Loss loss) {
-      if (loss.reason != Drop::none) losses.push_back(loss);
-    };
-    note(own_loss(own, marks));
-    if (losses.empty()) {
-      for (const auto& outcome : outcomes) note({outcome->name, loss_in(*outcome, own)});
-      if ((marks & needed_by_mediators) != 0) note({mediators->name, loss_in(*mediators, own)});
+    if (const Loss loss = own_loss(own, marks); loss.reason != Drop::none) {
+      losses.push_back(loss);
+    } else {
+      const VariantIndex variant = set_.match(own).variant;
+      const Interval frequencies = rules_.frequencies(variant, {set_.frequency});
+      const auto look_in = [&](const DataSet& other) {
+        if (const Drop reason = loss_in(other, variant, frequencies); reason != Drop::none)
+          losses.push_back({other.name, reason});
+      };
+      for (const auto& outcome : outcomes) look_in(*outcome);
+      if ((marks & needed_by_mediators) != 0) look_in(*mediators);
     }
     LedgerEntry entry{own, losses, {}, std::bit_floor(marks)};
     if (is_lead[own]) entry.features_led = features_led.at(own);

@@ -93,7 +93,9 @@ class Ledger {
   };
 
   [[nodiscard]] Loss own_loss(VariantIndex own, std::uint8_t marks) const;
-  [[nodiscard]] Drop loss_in(const DataSet& other, VariantIndex own) const;
+  // Of a panel variant, whose `frequencies` there and in this data set agree.
+  [[nodiscard]] Drop loss_in(const DataSet& other, VariantIndex variant,
+                             Interval frequencies) const;
   [[nodiscard]] std::vector<VariantIndex> marked_in_genomic_order() const;
 
   const QtlSet& set_;

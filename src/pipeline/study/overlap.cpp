@@ -10,7 +10,6 @@
 namespace mediant {
 namespace {
 
-constexpr std::size_t examples_shown = 3;
 constexpr double least_shared = 0.05;  // of the smaller side; chance matches stay below 0.01
 
 [[gnu::cold]] std::string show_variant(const Variant& v) {
@@ -37,12 +36,10 @@ Variants frequency_sample(const Panel& panel, std::span<const float> frequencies
 
 }  // namespace
 
-void Overlap::add(const Reference& reference, const Variant& variant, double frequency,
-                  Match match) {
+void Overlap::add_any(const Reference& reference, const Variant& variant, Match match) {
   const VariantTable& known = reference.panel().variants();
   const Locus locus = variant.locus;
   if (examples_.size() < examples_shown) examples_.push_back(show_variant(variant));
-  has_major_ |= frequency > 0.5;
   if (match.variant == no_variant) {
     nowhere_ += static_cast<std::size_t>(!locus.known());
     in_range_ += static_cast<std::size_t>(

@@ -12,7 +12,17 @@ namespace mediant {
 // How a data set's variants met the panel.
 class Overlap {
  public:
-  void add(const Reference& reference, const Variant& variant, double frequency, Match match);
+  [[gnu::always_inline]] void add(const Reference& reference, const Variant& variant,
+                                  double frequency, Match match) {
+    has_major_ |= frequency > 0.5;
+    const bool placed = variant.locus.known();
+    if (rows_++ < examples_shown || !match.usable() || !match.by_id ||
+        (placed && variant.locus != reference.panel().variants().locus(match.variant))) [[unlikely]]
+      return add_any(reference, Variant(variant), match);
+    ++in_range_;
+    ++shared_by_id_;
+    placed_ += static_cast<std::size_t>(placed);
+  }
   void operator+=(const Overlap& other);
 
   // Whether most variants that share an ID with the panel lie elsewhere in it. Matches by position
@@ -34,6 +44,11 @@ class Overlap {
                                 std::span<const float> frequencies, double largest_gap) const;
 
  private:
+  static constexpr std::size_t examples_shown = 3;
+
+  void add_any(const Reference& reference, const Variant& variant, Match match);
+
+  std::size_t rows_ = 0;
   std::size_t in_range_ = 0;  // of the panel's positions, as far as one can tell
   std::size_t nowhere_ = 0;   // of those, neither found nor with a position
   std::size_t shared_by_id_ = 0;

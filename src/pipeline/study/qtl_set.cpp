@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 #include <tuple>
@@ -18,7 +19,8 @@ namespace {
 struct SourceMatches {
   std::vector<Match> matches;
   Overlap overlap;
-  std::size_t usable = 0;
+
+  [[nodiscard]] auto usable() const { return std::ranges::count_if(matches, &Match::usable); }
 };
 
 bool has_rival_loci(const VariantTable& variants) {
@@ -48,7 +50,6 @@ SourceMatches match_source(const QtlSource& source, const Reference& reference, 
                 return overlap;
               },
               [&](const Overlap& overlap) { all.overlap += overlap; });
-  all.usable = static_cast<std::size_t>(std::ranges::count_if(all.matches, &Match::usable));
   return all;
 }
 
@@ -59,7 +60,6 @@ QtlSet::QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options, con
     : panel_(context.reference.panel()),
       source_(std::move(source)),
       frequencies_(panel_.size(), NAN),
-      fates_(panel_.size(), Drop::absent),
       matches_(match_variants(context)),
       standardiser_(
           *source_, options, [this](VariantIndex own) { return frequency_of(own); }, context.log) {
@@ -74,7 +74,7 @@ std::vector<Match> QtlSet::match_variants(const LoadContext& context) {
   // UKB-PPP has one genome build in its columns and another within its IDs.
   if (has_rival_loci(source_->variants)) {
     SourceMatches rival = match_source(*source_, reference, true);
-    if (rival.usable > found.usable) {
+    if (rival.usable() > found.usable()) {
       found = std::move(rival);
       context.log.note("  matched by the positions within IDs; features must be on that build too");
     }
@@ -89,6 +89,7 @@ std::vector<Match> QtlSet::match_variants(const LoadContext& context) {
   }
   found.overlap.require_shared(source_->path, reference);
 
+  fates_.assign(panel_.size(), Drop::absent);
   DropCounts counts;
   for (VariantIndex own = 0; own < found.matches.size(); ++own) {
     Match& match = found.matches[own];
@@ -159,17 +160,18 @@ void QtlSet::choose_features(const DataSource& options, const NameList& chosen,
 FeatureReading QtlSet::harmonise(std::vector<Association> associations, double least_z) const {
   FeatureReading reading;
   // Every row is written here, and only a significant one stays: that could not be predicted.
-  reading.significant.resize(std::isnan(least_z) ? 1 : associations.size());
-  Association* significant = reading.significant.data();
+  const auto passed = std::make_unique_for_overwrite<Association[]>(associations.size());
+  Association* significant = passed.get();
   Association* kept = associations.data();
   const Match* const matches = matches_.data();
   const Standardiser standardiser = standardiser_;
+  static constexpr std::array<float, 2> signs = {1, -1};
   Variants unusable;
   std::int64_t last = -1;
   bool ascends = true;
   for (Association association : associations) {
     const Drop fault = standardiser.apply(association);
-    const Match& match = matches[association.variant];
+    const Match match = matches[association.variant];
     if (fault != Drop::none) [[unlikely]] {
       reading.without_effect.emplace_back(VariantIndex{association.variant}, Drop{fault});
     } else {
@@ -178,14 +180,14 @@ FeatureReading QtlSet::harmonise(std::vector<Association> associations, double l
     }
     if (fault == Drop::none && match.usable()) [[likely]] {
       ascends &= match.variant > std::exchange(last, match.variant);
-      *kept++ = {match.variant, association.beta * (1 - 2 * static_cast<float>(match.swapped)),
+      *kept++ = {match.variant, association.beta * signs[static_cast<std::size_t>(match.swapped)],
                  association.se};
     } else if (match.usable() || match.drop == Drop::allele_mismatch ||
                match.drop == Drop::swapped_indel) {
       unusable.push_back(match.variant);
     }
   }
-  reading.significant = {reading.significant.data(), significant};
+  reading.significant = {passed.get(), significant};
   associations.resize(static_cast<std::size_t>(kept - associations.data()));
   if (!ascends) {
     for (const Association& row : resolve_repeats(associations))
@@ -274,6 +276,7 @@ void QtlSet::keep_candidates(std::size_t feature, std::int64_t distance,
         return excess > 0 || (excess == 0 && own_variants().precedes(a.variant, b.variant));
       });
   if (lead != rows.end()) std::iter_swap(rows.begin(), lead);
+  reading.has_only_candidates = true;
 }
 
 }  // namespace mediant

@@ -16,7 +16,8 @@ struct FeatureReading {
   // might have been but have no usable effect.
   std::vector<Association> significant;
   std::vector<std::pair<VariantIndex, Drop>> without_effect;
-  Variants conflicting;  // panel variants whose rows disagree
+  Variants conflicting;              // panel variants whose rows disagree
+  bool has_only_candidates = false;  // since QtlSet::keep_candidates
 
   // After QtlSet::keep_candidates.
   [[nodiscard]] VariantIndex lead() const {
@@ -32,7 +33,6 @@ class QtlSet : public DataSet {
          const LoadContext& context);
 
   [[nodiscard]] mr::Phenotype phenotype(std::size_t feature) const override;
-  [[nodiscard]] Drop fate(VariantIndex variant) const override { return fates_[variant]; }
   void release() const override { source_->release(); }
 
   // A window has `distance` base pairs on each side, or is the whole genome if that is negative.
@@ -73,8 +73,7 @@ class QtlSet : public DataSet {
   const Panel& panel_;
   std::unique_ptr<QtlSource> source_;
   std::vector<float> frequencies_;  // by panel variant
-  std::vector<Drop> fates_;
-  std::vector<Match> matches_;  // by the source's variant
+  std::vector<Match> matches_;      // by the source's variant
   Standardiser standardiser_;
   std::vector<std::size_t> source_features_;
 };

@@ -34,7 +34,8 @@ class Reference {
   [[nodiscard]] const std::string& path() const { return path_; }
 
   // As Matcher::match, and with --extract and --exclude, which go by the panel's IDs.
-  [[nodiscard]] Match match(const Variant& variant, double frequency, VariantIndex& hint) const {
+  [[nodiscard, gnu::always_inline]] Match match(const Variant& variant, double frequency,
+                                                VariantIndex& hint) const {
     Match match = matcher_.match(variant, frequency, hint);
     if (filters_variants_ && match.usable() && !filter_.allows(panel_.variants()[match.variant]))
       match.drop = Drop::excluded;

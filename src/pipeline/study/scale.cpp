@@ -102,6 +102,7 @@ Standardiser::Standardiser(const QtlSource& source, const DataSource& options,
                      source.path, grounds, flag);
   }
   log.note("  effects are per allele ({}); standardised as z/sqrt(N), with N = {:.0f}", grounds, n);
+  rescales_ = true;
   se_ = 1 / std::sqrt(n);
 }
 

@@ -17,17 +17,20 @@ class Standardiser {
 
   // Or says why the association cannot be used.
   [[nodiscard]] Drop apply(Association& association) const {
-    if (!std::isfinite(association.beta) || !std::isfinite(association.se))
-      return Drop::missing_effect;
-    if (association.se <= 0) return Drop::invalid_se;
-    if (se_ == 0) return Drop::none;
+    // 0 times any number but a finite one is NaN.
+    if (!(0 * association.beta + 0 * association.se + association.se > 0)) [[unlikely]] {
+      const bool finite = std::isfinite(association.beta) && std::isfinite(association.se);
+      return finite ? Drop::invalid_se : Drop::missing_effect;
+    }
+    if (!rescales_) return Drop::none;
     association.beta = static_cast<float>(se_ * association.beta / association.se);
     association.se = static_cast<float>(se_);
     return std::isfinite(association.beta) ? Drop::none : Drop::invalid_se;
   }
 
  private:
-  double se_ = 0;  // 0 where there is nothing to do
+  bool rescales_ = false;
+  double se_ = 0;
 };
 
 }  // namespace mediant

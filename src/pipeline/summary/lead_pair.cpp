@@ -10,12 +10,15 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
                    bool prunes_again, const LeadPair* sibling)
     : study_(study),
       correlations_(correlations),
-      exposure_(sibling != nullptr ? sibling->exposure_ : study.read_exposure(pair.exposure)),
+      rules_(sibling != nullptr ? sibling->rules_ : study.rules.for_one_locus()),
+      exposure_(sibling != nullptr
+                    ? sibling->exposure_
+                    : std::make_shared<FeatureReading>(study.read_exposure(pair.exposure))),
       candidates_(study.partners(pair.exposure, *study.mediators)) {
   if (sibling == nullptr)
-    study.exposure_ledger->add(pair.exposure, exposure_, !candidates_.empty());
-  triple_ = {exposure_.phenotype, study.outcomes[pair.outcome_set]->phenotype(pair.outcome)};
-  label_ = label_pair(study, pair, exposure_, triple_.outcome);
+    study.exposure_ledger->add(pair.exposure, *exposure_, !candidates_.empty());
+  triple_ = {exposure_->phenotype, study.outcomes[pair.outcome_set]->phenotype(pair.outcome)};
+  label_ = label_pair(study, pair, *exposure_, triple_.outcome);
 
   triple_.selected = [this](const std::vector<std::size_t>& candidates) {
     return read_selected(candidates);
@@ -34,7 +37,7 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
   if (sibling != nullptr && !has_distant) readings_ = sibling->readings_;
   const QtlSet& set = *study.mediators;
   VariantSelection significant;
-  if (has_distant) significant = set.select(study.rules.candidates(triple_.exposure));
+  if (has_distant) significant = set.select(rules_.candidates(triple_.exposure));
   const Variants pruned = has_distant && !prunes_again ? pruned_for_any_mediator() : Variants();
   const VariantSelection only_pruned = pruned.empty() ? VariantSelection() : set.select(pruned);
   // Pruning keeps the same variants for every candidate that has all of those.
@@ -58,12 +61,11 @@ LeadPair::LeadPair(const Study& study, const MediatorCorrelations& correlations,
 // The instruments against a candidate that lacks none of its data set's variants.
 Variants LeadPair::pruned_for_any_mediator() const {
   const QtlSet& set = *study_.mediators;
-  const mr::DirectInstruments instruments(study_.rules, triple_.exposure, triple_.outcome,
-                                          set.frequency);
+  const mr::DirectInstruments instruments(rules_, triple_.exposure, triple_.outcome, set.frequency);
   const Variants& variants = instruments.strong().variants;
   mr::Rows ranked = instruments.strong().ranked;
   std::erase_if(ranked, [&](std::uint32_t row) { return set.fate(variants[row]) != Drop::none; });
-  return mr::pick(variants, study_.rules.prune(variants, ranked));
+  return mr::pick(variants, rules_.prune(variants, ranked));
 }
 
 // A mediator in cis shares the exposure's window. One further away brings its own, in which the
@@ -77,14 +79,14 @@ std::vector<mr::Phenotype> LeadPair::read_selected(const std::vector<std::size_t
     std::vector<Locus> centres = {label_.exposure->locus};
     for (const std::size_t i : in_reach_) centres.push_back(set.features[candidates_[i]].locus);
     reach_ = set.select_near(centres, distance);
-    std::ranges::fill(readings_, std::nullopt);
+    std::ranges::fill(readings_, nullptr);
   }
   std::vector<mr::Phenotype> mediators;
   for (const std::size_t candidate : candidates) {
-    std::optional<FeatureReading>& reading = readings_[candidate];
+    std::shared_ptr<FeatureReading>& reading = readings_[candidate];
     if (!reading) {
-      reading = set.read(candidates_[candidate], distance, study_.rules.least_z(),
-                         reach_ ? &*reach_ : nullptr);
+      reading = std::make_shared<FeatureReading>(set.read(
+          candidates_[candidate], distance, rules_.least_z(), reach_ ? &*reach_ : nullptr));
     }
     mediators.push_back(reading->phenotype);
     if (triple_.in_cis[candidate]) mediators.back().window = triple_.exposure.window;
@@ -93,7 +95,7 @@ std::vector<mr::Phenotype> LeadPair::read_selected(const std::vector<std::size_t
 }
 
 MediationRow LeadPair::analyse(mr::Link total, const mr::MediationOptions& options) const {
-  MediationRow row{label_, mr::mediate(study_.rules, triple_, std::move(total), options)};
+  MediationRow row{label_, mr::mediate(rules_, triple_, std::move(total), options)};
   for (const std::size_t candidate : candidates_)
     row.candidates.push_back(&study_.mediators->features[candidate]);
   if (!row.result.all) return row;
@@ -107,7 +109,7 @@ MediationRow LeadPair::analyse(mr::Link total, const mr::MediationOptions& optio
 }
 
 mr::Link LeadPair::total_without_top_variant() const {
-  return mr::estimate_total(study_.rules, triple_, true);
+  return mr::estimate_total(rules_, triple_, true);
 }
 
 void LeadPair::list_cis_links(mr::Mediation& result, std::vector<mr::LinkTo>& links) const {
@@ -120,14 +122,14 @@ void LeadPair::list_cis_links(mr::Mediation& result, std::vector<mr::LinkTo>& li
 
 void LeadPair::scrutinise(MediationRow& row, const mr::MediationOptions& options,
                           double least_total_z, const mr::HalfPanels& halves) const {
-  const auto design = mr::design_correction(study_.rules, triple_, row.result);
+  const auto design = mr::design_correction(rules_, triple_, row.result);
   if (!design) return;
   mr::LeaveOneOut fits =
-      mr::corrected_fit_without_each(study_.rules.ld(design->instruments), design->input);
+      mr::corrected_fit_without_each(rules_.ld(design->instruments), design->input);
   row.corrected = fits.whole;
   for (std::size_t i = 0; i < design->added.size(); ++i) {
     if (design->added[i] != no_variant)
-      row.result.tested[i].added_with = study_.rules.panel().variants()[design->added[i]].id;
+      row.result.tested[i].added_with = rules_.panel().variants()[design->added[i]].id;
   }
   row.selection_weight = mr::selection_weight(row.result.total.screened.z(), least_total_z);
   row.without_each = std::move(fits.proportions);
@@ -140,9 +142,11 @@ void LeadPair::scrutinise(MediationRow& row, const mr::MediationOptions& options
 void LeadPair::account_for(const MediationRow& row) {
   for (const std::size_t index : row.result.selected) {
     const std::size_t candidate = row.result.tested[index].candidate;
+    FeatureReading& reading = *readings_[candidate];
+    if (reading.has_only_candidates) continue;  // a sibling has entered it
     study_.mediators->keep_candidates(candidates_[candidate], study_.instrument_distance(),
-                                      *readings_[candidate]);
-    study_.mediator_ledger->add(candidates_[candidate], *readings_[candidate]);
+                                      reading);
+    study_.mediator_ledger->add(candidates_[candidate], reading);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <vector>
@@ -10,11 +11,11 @@
 
 namespace mediant {
 
-// The data of one significant pair, read once for any number of analyses.
+// The data of one significant pair, read once for any number of analyses, by one thread.
 class LeadPair {
  public:
   // `prunes_again` says that its instruments will also be chosen with other panels. A `sibling` has
-  // the same exposure, and lends what it has read.
+  // the same exposure, and lends what it has read and its LD.
   LeadPair(const Study& study, const MediatorCorrelations& correlations, const Pair& pair,
            bool prunes_again = false, const LeadPair* sibling = nullptr);
 
@@ -26,6 +27,7 @@ class LeadPair {
   [[nodiscard]] mr::Link total_without_top_variant() const;
 
   [[nodiscard]] const mr::Triple& triple() const { return triple_; }
+  [[nodiscard]] const mr::InstrumentRules& rules() const { return rules_; }
 
   // Appends those of a result's links that can be tested for linkage.
   void list_cis_links(mr::Mediation& result, std::vector<mr::LinkTo>& links) const;
@@ -44,12 +46,13 @@ class LeadPair {
 
   const Study& study_;
   const MediatorCorrelations& correlations_;
-  FeatureReading exposure_;
+  const mr::InstrumentRules rules_;
+  std::shared_ptr<const FeatureReading> exposure_;
   std::vector<std::size_t> candidates_;
-  std::vector<std::optional<FeatureReading>> readings_;  // of those in cis or selected
-  bool reads_windows_ = false;                           // otherwise a mediator is read whole
-  std::set<std::size_t> in_reach_;                       // those in cis or selected
-  std::optional<VariantSelection> reach_;                // their windows, and the exposure's
+  std::vector<std::shared_ptr<FeatureReading>> readings_;  // of those in cis or selected
+  bool reads_windows_ = false;                             // otherwise a mediator is read whole
+  std::set<std::size_t> in_reach_;                         // those in cis or selected
+  std::optional<VariantSelection> reach_;                  // their windows, and the exposure's
   mr::Triple triple_;
   PairLabel label_;
 };

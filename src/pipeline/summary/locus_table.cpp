@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "report/thinning.hpp"
 
@@ -39,30 +38,33 @@ std::pair<Locus, std::uint32_t> locus_span(const Panel& panel, const MediationRo
   return {{centre.chromosome, std::max(first, margin + 1) - margin}, last + margin};
 }
 
-void list_associations(const Panel& panel, const Variants& variants, const mr::Effects& effects,
-                       LocusRow& row) {
-  const mr::Column column = effects.at(variants);
-  std::vector<report::PlotPoint> points;
-  points.reserve(variants.size());
-  for (std::size_t i = 0; i < variants.size(); ++i) {
-    const auto z = static_cast<float>(column[i].z());
-    if (!(z < 1e6F)) continue;
-    const std::uint32_t position = panel.variants().locus(variants[i]).position;
-    points.push_back({static_cast<float>(position - row.start.position), z, position});
-  }
-  row.variants = points.size();
+LocusTrack list_associations(const Panel& panel, const mr::Effects& effects, Locus start,
+                             std::uint32_t end) {
+  const VariantTable& known = panel.variants();
+  const VariantRange range{known.first_from(start), known.first_from({start.chromosome, end + 1})};
+  std::vector<report::PlotPoint> points(range.end - range.begin);
+  std::size_t count = 0;
+  effects.for_each_in(range, [&](VariantIndex variant, mr::Effect effect) {
+    const auto z = static_cast<float>(effect.z());
+    const std::uint32_t position = known.locus(variant).position;
+    points[count] = {static_cast<float>(position - start.position), z, position};
+    count += static_cast<std::size_t>(z < 1e6F);
+  });
+  points.resize(count);
+  LocusTrack track{count};
   std::array<char, 32> buffer{};
   for (const report::PlotPoint& point : report::thin(std::move(points), most_locus_points)) {
     const auto hundredths = static_cast<std::uint32_t>(std::lrint(100 * point.y));
-    row.positions.append(buffer.data(),
-                         fmt::format_to(buffer.data(), FMT_COMPILE("{},"), point.id));
-    row.z.append(buffer.data(),
-                 fmt::format_to(buffer.data(), FMT_COMPILE("{}.{}{},"), hundredths / 100,
-                                hundredths / 10 % 10, hundredths % 10));
+    track.positions.append(buffer.data(),
+                           fmt::format_to(buffer.data(), FMT_COMPILE("{},"), point.id));
+    track.z.append(buffer.data(),
+                   fmt::format_to(buffer.data(), FMT_COMPILE("{}.{}{},"), hundredths / 100,
+                                  hundredths / 10 % 10, hundredths % 10));
   }
-  if (row.z.empty()) return;
-  row.positions.pop_back();
-  row.z.pop_back();
+  if (track.z.empty()) return track;
+  track.positions.pop_back();
+  track.z.pop_back();
+  return track;
 }
 
 }  // namespace
@@ -79,38 +81,36 @@ void describe_locus(Record& record, const LocusRow& row) {
   record("chr", row.start.chromosome);
   record("start", row.start.position);
   record("end", row.end);
-  record("n_variants", row.variants);
-  record("positions", row.positions);
-  record("abs_z", row.z);
+  record("n_variants", row.track.variants);
+  record("positions", row.track.positions);
+  record("abs_z", row.track.z);
 }
 
-std::vector<LocusRow> locus_rows(const Panel& panel, const mr::Triple& triple,
-                                 const MediationRow& pair) {
+std::vector<LocusRow> LocusRows::rows(const mr::Triple& triple, const MediationRow& pair) {
   const Locus centre = pair.label.exposure->locus;
   if (!centre.known()) return {};
-  const auto span = locus_span(panel, pair);
+  const auto span = locus_span(panel_, pair);
   const Locus start = span.first;
   const Locus end{start.chromosome, span.second};
-  const VariantIndex first = panel.variants().first_from(start);
-  Variants variants(panel.variants().first_from({end.chromosome, end.position + 1}) - first);
-  std::iota(variants.begin(), variants.end(), first);
 
   std::vector<LocusRow> rows;
   const auto add = [&](std::string_view role, const Feature* feature) -> LocusRow& {
     return rows.emplace_back(LocusRow{pair.label, role, feature, start, end.position});
   };
-  list_associations(panel, variants, *triple.outcome.effects, add("outcome", pair.label.outcome));
+  const auto track_of = [&](const mr::Phenotype& shown) {
+    LocusTrack& track = tracks_[{shown.effects, start.position, end.position}];
+    if (!track.variants) track = list_associations(panel_, *shown.effects, start, end.position);
+    return track;
+  };
+  add("outcome", pair.label.outcome).track = track_of(triple.outcome);
   std::vector<std::size_t> shown;
   for (const std::size_t index : pair.result.selected) {
     if (shown.size() < most_locus_mediators) shown.push_back(pair.result.tested[index].candidate);
   }
   const std::vector<mr::Phenotype> mediators = triple.selected(shown);
-  for (std::size_t i = 0; i < shown.size(); ++i) {
-    list_associations(panel, variants, *mediators[i].effects,
-                      add("mediator", pair.candidates[shown[i]]));
-  }
-  list_associations(panel, variants, *triple.exposure.effects,
-                    add("exposure", pair.label.exposure));
+  for (std::size_t i = 0; i < shown.size(); ++i)
+    add("mediator", pair.candidates[shown[i]]).track = track_of(mediators[i]);
+  add("exposure", pair.label.exposure).track = track_of(triple.exposure);
 
   std::vector<const Feature*> nearby = pair.candidates;
   std::erase_if(nearby,

@@ -75,13 +75,15 @@ std::optional<Leads> take_siblings(Leads& leads, const Study& study) {
 
 std::vector<AnalysedLead> analyse_siblings(const Study& study, const MediateOptions& options,
                                            const MediatorCorrelations& correlations,
-                                           const mr::HalfPanels& halves, Leads leads) {
+                                           const mr::HalfPanels& all_halves, Leads leads) {
+  const mr::HalfPanels halves = all_halves.for_one_locus();
   mr::MediationOptions mediation = options.mediation;
   mediation.exclude_top_variant = options.study.exclude_top_variant;
   const double least_total_z = two_sided_quantile({std::log(options.p_total)});
   std::deque<LeadPair> pairs;
   std::vector<AnalysedLead> analysed(leads.size());
   std::vector<mr::LinkTo> links;
+  LocusRows loci(study.rules.panel());
   for (std::size_t i = 0; i < leads.size(); ++i) {
     LeadPair& pair = pairs.emplace_back(study, correlations, leads[i].first, halves.chooses_again(),
                                         i == 0 ? nullptr : &pairs.front());
@@ -91,9 +93,9 @@ std::vector<AnalysedLead> analyse_siblings(const Study& study, const MediateOpti
     if (options.sensitivity) variations = analyse_sensitivity(pair, row, mediation);
     pair.scrutinise(row, mediation, least_total_z, halves);
     pair.list_cis_links(row.result, links);
-    locus = locus_rows(study.rules.panel(), pair.triple(), row);
+    locus = loci.rows(pair.triple(), row);
   }
-  if (study.tests_linkage()) mr::check_linkage(study.rules, pairs[0].triple().exposure, links);
+  if (study.tests_linkage()) mr::check_linkage(pairs[0].rules(), pairs[0].triple().exposure, links);
   return analysed;
 }
 
