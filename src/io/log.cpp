@@ -25,36 +25,35 @@ std::string printable(std::string_view text) {
 
 void Log::add(std::string_view line, bool shown) {
   const std::string text = printable(line) + '\n';
-  const std::scoped_lock lock(mutex_);
-  text_ += text;
-  if (shown) show(text);
+  add_lines(text, shown ? text : "");
 }
 
-void Log::show(const std::string& text) {
-  if (held_back_) {
-    *held_back_ += text;
-  } else if (!text.empty()) {
-    std::fputs(((on_terminal() ? erase_line : "") + text).c_str(), stderr);
+void Log::add_lines(const std::string& text, const std::string& shown) {
+  const std::scoped_lock lock(mutex_);
+  if (follower_ != nullptr) return follower_->add_lines(text, shown);
+  text_ += text;
+  if (holds_back_) {
+    held_back_ += shown;
+  } else if (!shown.empty()) {
+    std::fputs(((on_terminal() ? erase_line : "") + shown).c_str(), stderr);
   }
 }
 
 std::unique_ptr<Log> Log::branch() const {
   auto branch = std::make_unique<Log>(quiet_);
-  branch->held_back_.emplace();
+  branch->holds_back_ = true;
   return branch;
 }
 
-void Log::absorb(const Log& branch) {
-  const std::scoped_lock lock(mutex_);
-  text_ += branch.text_;
-  show(branch.held_back_.value_or(""));
+void Log::follow(Log& branch) {
+  const std::scoped_lock lock(branch.mutex_);
+  add_lines(branch.text_, branch.held_back_);
+  branch.follower_ = this;
+  branch.holds_back_ = false;
 }
 
 Progress::Progress(const Log& log, std::string task, std::size_t total)
-    : task_(std::move(task)),
-      total_(total),
-      quiet_(!log.shows_progress()),
-      terminal_(on_terminal()) {}
+    : task_(std::move(task)), total_(total), log_(log), terminal_(on_terminal()) {}
 
 Progress::~Progress() {
   if (terminal_ && last_shown_ != start_) std::fputs(erase_line, stderr);
@@ -64,7 +63,9 @@ void Progress::reach(std::size_t done) {
   using std::chrono::milliseconds;
   done_ = std::min(total_, done);
   const auto now = Clock::now();
-  if (quiet_ || done_ == 0 || now - last_shown_ < milliseconds(terminal_ ? 200 : 30'000)) return;
+  if (!log_.shows_progress() || done_ == 0 ||
+      now - last_shown_ < milliseconds(terminal_ ? 200 : 30'000))
+    return;
   last_shown_ = now;
 
   const double share = static_cast<double>(done_) / static_cast<double>(total_);

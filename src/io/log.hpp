@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -33,21 +33,25 @@ class Log {
     add("Warning: " + fmt::format(format, std::forward<Args>(args)...), true);
   }
 
-  // A log for work on another thread, which shows nothing until it is handed to absorb().
+  // A log for work on another thread. It holds its lines back until this one follows it, and then
+  // passes them on.
   [[nodiscard]] std::unique_ptr<Log> branch() const;
-  void absorb(const Log& branch);
+  void follow(Log& branch);
 
-  [[nodiscard]] bool shows_progress() const { return !quiet_ && !held_back_; }
+  [[nodiscard]] bool shows_progress() const { return !quiet_ && !holds_back_; }
   [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   void add(std::string_view line, bool shown);
-  void show(const std::string& text);
+  void add_lines(const std::string& text, const std::string& shown);
 
   bool quiet_;
   std::mutex mutex_;
   std::string text_;
-  std::optional<std::string> held_back_;  // in a branch
+  // Of a branch.
+  std::atomic<bool> holds_back_ = false;
+  std::string held_back_;  // what is to be shown
+  Log* follower_ = nullptr;
 };
 
 // Text without the control characters by which a name from a file could command a terminal.
@@ -71,7 +75,7 @@ class Progress {
   std::string task_;
   std::size_t total_;
   std::size_t done_ = 0;
-  bool quiet_;
+  const Log& log_;
   bool terminal_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point last_shown_ = start_;

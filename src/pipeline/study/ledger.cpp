@@ -7,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "io/parallel.hpp"
 #include "pipeline/study/overlap.hpp"
 
 namespace mediant {
@@ -136,6 +137,21 @@ std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
   return marked;
 }
 
+void Ledger::add_losses(VariantIndex own, std::span<const std::unique_ptr<DataSet>> outcomes,
+                        const DataSet* mediators, std::vector<Loss>& losses) const {
+  const std::uint8_t marks = marks_[own].load(std::memory_order_relaxed);
+  if (const Loss loss = own_loss(own, marks); loss.reason != Drop::none)
+    return losses.push_back(loss);
+  const VariantIndex variant = set_.match(own).variant;
+  const Interval frequencies = rules_.frequencies(variant, {set_.frequency});
+  const auto look_in = [&](const DataSet& other) {
+    if (const Drop reason = loss_in(other, variant, frequencies); reason != Drop::none)
+      losses.push_back({other.name, reason});
+  };
+  for (const auto& outcome : outcomes) look_in(*outcome);
+  if ((marks & needed_by_mediators) != 0) look_in(*mediators);
+}
+
 void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
                             const DataSet* mediators,
                             absl::FunctionRef<void(const LedgerEntry&)> visit) const {
@@ -147,31 +163,40 @@ void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
     is_lead[leads_[feature]] = true;
   }
 
-  std::vector<Loss> losses;
+  constexpr std::size_t part_size = 4096;
+  const std::vector<VariantIndex> marked = marked_in_genomic_order();
+  struct Part {
+    std::span<const VariantIndex> variants;
+    std::vector<Loss> losses;
+    std::vector<std::size_t> ends;  // of each variant's losses
+  };
   Chromosome last = 0;
-  for (const VariantIndex own : marked_in_genomic_order()) {
-    const Chromosome chromosome = set_.own_variants().locus(own).chromosome;
-    if (std::exchange(last, chromosome) != chromosome) {
-      for (const auto& outcome : outcomes) outcome->release();
-    }
-    const std::uint8_t marks = marks_[own].load(std::memory_order_relaxed);
-    losses.clear();
-    if (const Loss loss = own_loss(own, marks); loss.reason != Drop::none) {
-      losses.push_back(loss);
-    } else {
-      const VariantIndex variant = set_.match(own).variant;
-      const Interval frequencies = rules_.frequencies(variant, {set_.frequency});
-      const auto look_in = [&](const DataSet& other) {
-        if (const Drop reason = loss_in(other, variant, frequencies); reason != Drop::none)
-          losses.push_back({other.name, reason});
-      };
-      for (const auto& outcome : outcomes) look_in(*outcome);
-      if ((marks & needed_by_mediators) != 0) look_in(*mediators);
-    }
-    LedgerEntry entry{own, losses, {}, std::bit_floor(marks)};
-    if (is_lead[own]) entry.features_led = features_led.at(own);
-    visit(entry);
-  }
+  ordered_map(
+      (marked.size() + part_size - 1) / part_size,
+      [&](std::size_t number) {
+        const std::size_t first = number * part_size;
+        Part part{std::span(marked).subspan(first, std::min(part_size, marked.size() - first))};
+        part.ends.reserve(part.variants.size());
+        for (const VariantIndex own : part.variants) {
+          add_losses(own, outcomes, mediators, part.losses);
+          part.ends.push_back(part.losses.size());
+        }
+        return part;
+      },
+      [&](const Part& part) {
+        for (std::size_t i = 0, begin = 0; i < part.variants.size(); begin = part.ends[i++]) {
+          const VariantIndex own = part.variants[i];
+          LedgerEntry entry{own,
+                            std::span(part.losses).subspan(begin, part.ends[i] - begin),
+                            {},
+                            std::bit_floor(marks_[own].load(std::memory_order_relaxed))};
+          if (is_lead[own]) entry.features_led = features_led.at(own);
+          visit(entry);
+        }
+        const Chromosome chromosome = set_.own_variants().locus(part.variants.back()).chromosome;
+        if (std::exchange(last, chromosome) == chromosome) return;
+        for (const auto& outcome : outcomes) outcome->release();
+      });
 }
 
 void Ledger::report(std::span<const std::unique_ptr<DataSet>> outcomes, const DataSet* mediators,

@@ -96,6 +96,8 @@ class Ledger {
   // Of a panel variant, whose `frequencies` there and in this data set agree.
   [[nodiscard]] Drop loss_in(const DataSet& other, VariantIndex variant,
                              Interval frequencies) const;
+  void add_losses(VariantIndex own, std::span<const std::unique_ptr<DataSet>> outcomes,
+                  const DataSet* mediators, std::vector<Loss>& losses) const;
   [[nodiscard]] std::vector<VariantIndex> marked_in_genomic_order() const;
 
   const QtlSet& set_;

@@ -4,10 +4,8 @@
 
 #include <filesystem>
 #include <optional>
-#include <set>
 
 #include "io/error.hpp"
-#include "io/parallel.hpp"
 #include "pipeline/study/qtl_set.hpp"
 
 namespace mediant {
@@ -20,21 +18,6 @@ std::string listed_path(const std::string& list, std::string_view entry) {
   std::error_code absent;
   if (fs::exists(path, absent) || fs::exists(path + ".besd", absent)) return path;
   return fs::path(list).parent_path() / path;
-}
-
-std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source, const NameList& chosen,
-                                                   SourceOpener& opener,
-                                                   const LoadContext& context) {
-  std::optional<SummaryTable> table;
-  if (!is_besd(source.paths[0])) {
-    table.emplace(opener.open_table(source.paths[0], source, context.log));
-    if (!table->has_features() && source.features.empty())
-      return load_gwas(*table, source, context);
-  }
-  std::vector<std::unique_ptr<DataSet>> sets;
-  sets.push_back(std::make_unique<QtlSet>(
-      opener.open_qtl(source, context.log, table ? &*table : nullptr), source, chosen, context));
-  return sets;
 }
 
 }  // namespace
@@ -72,38 +55,19 @@ std::vector<ListedOutcome> list_outcomes(const DataSource& given, const std::str
   return listed;
 }
 
-// Several at once, since a gzipped file keeps only one thread busy.
-std::vector<std::unique_ptr<DataSet>> load_outcomes(const std::vector<ListedOutcome>& listed,
-                                                    const NameList& chosen, SourceOpener& opener,
-                                                    const LoadContext& context) {
-  std::vector<std::unique_ptr<DataSet>> outcomes;
-  std::set<std::string> names;
-  Progress progress(context.log, "Reading outcomes", listed.size());
-  ordered_map(
-      listed.size(),
-      [&](std::size_t i) {
-        std::unique_ptr<Log> log = context.log.branch();
-        auto sets = tbb::this_task_arena::isolate([&] {
-          return load_outcome(listed[i].source, chosen, opener,
-                              {context.reference, context.frequency_gap, context.scratch_prefix,
-                               context.spill, *log});
-        });
-        for (const auto& set : sets) set->category = listed[i].category;
-        return std::pair(std::move(sets), std::move(log));
-      },
-      [&](auto& loaded) {
-        context.log.absorb(*loaded.second);
-        for (auto& set : loaded.first) {
-          if (!names.insert(set->name).second) {
-            throw InputError("two outcomes are called '{}'; name them in an --outcome-list",
-                             set->name);
-          }
-          outcomes.push_back(std::move(set));
-        }
-        progress.advance();
-      },
-      1);
-  return outcomes;
+std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source, const NameList& chosen,
+                                                   SourceOpener& opener,
+                                                   const LoadContext& context) {
+  std::optional<SummaryTable> table;
+  if (!is_besd(source.paths[0])) {
+    table.emplace(opener.open_table(source.paths[0], source, context.log));
+    if (!table->has_features() && source.features.empty())
+      return load_gwas(*table, source, context);
+  }
+  std::vector<std::unique_ptr<DataSet>> sets;
+  sets.push_back(std::make_unique<QtlSet>(
+      opener.open_qtl(source, context.log, table ? &*table : nullptr), source, chosen, context));
+  return sets;
 }
 
 }  // namespace mediant

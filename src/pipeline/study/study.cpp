@@ -3,9 +3,10 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <numeric>
+#include <optional>
 
 #include "io/error.hpp"
-#include "pipeline/study/outcomes.hpp"
+#include "io/parallel.hpp"
 #include "pipeline/study/scope.hpp"
 
 namespace mediant {
@@ -43,18 +44,9 @@ Study::Study(StudyOptions given, Run& run)
       {run.prefix(), options.trans_instruments || options.trans_features || !options.pairs.empty()},
       false, reference.scope());
 
-  const auto load = [&](const DataSource& source, const std::string& chosen) {
-    return std::make_unique<QtlSet>(opener.open_qtl(source, run.log), source, NameList(chosen),
-                                    context);
-  };
-  exposures = load(options.exposure, options.extract_exposure);
+  load_data_sets(listed, opener, context);
   exposure_ledger = std::make_unique<Ledger>(*exposures, rules);
-  if (!options.mediator.paths.empty()) {
-    mediators = load(options.mediator, options.extract_mediator);
-    mediator_ledger = std::make_unique<Ledger>(*mediators, rules);
-  }
-  outcomes =
-      load_outcomes(listed, NameList(mediators ? "" : options.extract_mediator), opener, context);
+  if (mediators) mediator_ledger = std::make_unique<Ledger>(*mediators, rules);
   opener.require_columns_used(options.columns);
   if (!mediators && !options.extract_mediator.empty() &&
       std::ranges::none_of(outcomes, &DataSet::located)) {
@@ -70,6 +62,53 @@ Study::Study(StudyOptions given, Run& run)
         "positions");
   }
   if (lists_pairs()) read_pairs(run.log);
+}
+
+// Several at once, since a gzipped file keeps only one thread busy, and so does part of any other.
+void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpener& opener,
+                           const LoadContext& context) {
+  const std::size_t qtl_sets = options.mediator.paths.empty() ? 1 : 2;
+  const NameList chosen_exposures(options.extract_exposure);
+  const NameList chosen_partners(options.extract_mediator);
+  const NameList all("");
+  const auto load = [&](std::size_t i, Log& log) -> std::vector<std::unique_ptr<DataSet>> {
+    const LoadContext own{reference, context.frequency_gap, context.scratch_prefix, context.spill,
+                          log};
+    if (i >= qtl_sets) {
+      return load_outcome(listed[i - qtl_sets].source, qtl_sets == 1 ? chosen_partners : all,
+                          opener, own);
+    }
+    const DataSource& source = i == 0 ? options.exposure : options.mediator;
+    (i == 0 ? exposures : mediators) = std::make_unique<QtlSet>(
+        opener.open_qtl(source, log), source, i == 0 ? chosen_exposures : chosen_partners, own);
+    return {};
+  };
+
+  std::vector<std::unique_ptr<Log>> logs(qtl_sets + listed.size());
+  std::ranges::generate(logs, [&] { return context.log.branch(); });
+  context.log.follow(*logs[0]);
+  std::set<std::string> names;
+  std::size_t done = 0;
+  std::optional<Progress> progress;
+  ordered_map(
+      logs.size(),
+      [&](std::size_t i) {
+        return tbb::this_task_arena::isolate([&] { return load(i, *logs[i]); });
+      },
+      [&](std::vector<std::unique_ptr<DataSet>>& sets) {
+        for (auto& set : sets) {
+          if (!names.insert(set->name).second) {
+            throw InputError("two outcomes are called '{}'; name them in an --outcome-list",
+                             set->name);
+          }
+          set->category = listed[done - qtl_sets].category;
+          outcomes.push_back(std::move(set));
+        }
+        if (progress) progress->advance();
+        if (++done == qtl_sets) progress.emplace(context.log, "Reading outcomes", listed.size());
+        if (done < logs.size()) context.log.follow(*logs[done]);
+      },
+      1);
 }
 
 void Study::read_pairs(Log& log) {

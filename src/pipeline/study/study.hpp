@@ -11,6 +11,7 @@
 #include "pipeline/run.hpp"
 #include "pipeline/shard/shard.hpp"
 #include "pipeline/study/ledger.hpp"
+#include "pipeline/study/outcomes.hpp"
 
 namespace mediant {
 
@@ -83,6 +84,8 @@ class Study {
   std::unique_ptr<Ledger> mediator_ledger;
 
  private:
+  void load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpener& opener,
+                      const LoadContext& context);
   void read_pairs(Log& log);
   [[nodiscard]] bool lists_pairs() const { return !options.pairs.empty() || options.pair_by_id; }
   [[nodiscard]] std::pair<std::size_t, std::size_t> neighbours(std::size_t exposure,
