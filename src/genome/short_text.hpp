@@ -11,7 +11,7 @@ namespace mediant {
 // Returns the end of the copy.
 [[gnu::always_inline]] inline char* copy_short(std::string_view text, char* to) {
   const std::size_t size = text.size();
-  const auto copy_ends = [&](std::size_t word) {
+  const auto copy_ends = [&](std::size_t word) __attribute__((always_inline)) {
     std::memcpy(to, text.data(), word);
     std::memcpy(to + size - word, text.data() + size - word, word);
   };
@@ -29,7 +29,7 @@ namespace mediant {
 
 [[gnu::always_inline]] inline bool same_short(std::string_view a, std::string_view b) {
   const std::size_t size = a.size();
-  const auto same_ends = [&](std::size_t word) {
+  const auto same_ends = [&](std::size_t word) __attribute__((always_inline)) {
     return std::memcmp(a.data() + size - word, b.data() + size - word, word) == 0 &&
            std::memcmp(a.data(), b.data(), word) == 0;
   };

@@ -68,7 +68,7 @@ class RowSplitter {
   RowSplitter(TextBlock& block, const TableFormat& format);
 
   // Null after the last row.
-  const Row* next() {
+  [[gnu::always_inline]] const Row* next() {
     while (next_line_ < lines_ || scan_more()) {
       const std::uint32_t* const first = separators_.data() + line_ends_[next_line_];
       const std::uint32_t* const last = separators_.data() + line_ends_[++next_line_];

@@ -64,7 +64,7 @@ class TableReader {
   void read_first_lines();
   [[nodiscard]] TextBlock first_rows(std::size_t most_bytes) const;
   std::optional<TextBlock> next_block();
-  const Row* next_row(RowSplitter& rows) const {
+  [[gnu::always_inline]] const Row* next_row(RowSplitter& rows) const {
     while (const Row* row = rows.next()) {
       const bool fits = row->size() == width_ || (row->size() > width_ && header().empty());
       if ((fits && !(*row)[0].starts_with('#')) || is_data(*row)) return row;

@@ -67,7 +67,7 @@ class InstrumentRules {
   }
 
   // The least and the greatest frequency of a variant, in the panel and in these data sets.
-  [[nodiscard]] Interval frequencies(VariantIndex variant,
+  [[nodiscard, gnu::always_inline]] Interval frequencies(VariantIndex variant,
                                      std::initializer_list<std::span<const float>> sets) const {
     const double in_panel = panel_.frequency(variant);
     Interval range{in_panel, in_panel};
