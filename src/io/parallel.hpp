@@ -3,7 +3,9 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstddef>
 #include <exception>
 #include <memory>
@@ -14,10 +16,10 @@ namespace mediant {
 
 // Runs `produce` (serially, until it returns an empty optional), `work` (on all threads) and
 // `consume` (serially, in the order produced). Results, and the first error, are therefore the same
-// at any thread count. At most `items_per_thread` items a thread are held at once.
+// at any thread count. At most `items_per_thread` items a thread are held at once,
+// or else one.
 template <class Produce, class Work, class Consume>
-void ordered_pipeline(Produce produce, Work work, Consume consume,
-                      std::size_t items_per_thread = 4) {
+void ordered_pipeline(Produce produce, Work work, Consume consume, double items_per_thread = 4) {
   using Item = typename std::invoke_result_t<Produce&>::value_type;
   using Result = std::invoke_result_t<Work&, Item&>;
   struct Job {
@@ -27,7 +29,7 @@ void ordered_pipeline(Produce produce, Work work, Consume consume,
   };
   using Handle = std::shared_ptr<Job>;
 
-  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  const int threads = tbb::this_task_arena::max_concurrency();
   // Errors are carried to the end, not thrown through TBB, which would leak the items in flight.
   std::atomic<bool> failed = false;
   std::exception_ptr first_error;
@@ -61,16 +63,37 @@ void ordered_pipeline(Produce produce, Work work, Consume consume,
     }
   };
   tbb::parallel_pipeline(
-      threads == 1 ? 1 : threads * items_per_thread,
+      threads == 1 ? 1 : static_cast<std::size_t>(std::max(1.0, threads * items_per_thread)),
       tbb::make_filter<void, Handle>(tbb::filter_mode::serial_in_order, first) &
           tbb::make_filter<Handle, Handle>(tbb::filter_mode::parallel, second) &
           tbb::make_filter<Handle, void>(tbb::filter_mode::serial_in_order, third));
   if (first_error) std::rethrow_exception(first_error);
 }
 
+// As ordered_pipeline, for work that takes `bytes_for(item)`. Where that is above
+// `bytes_per_thread`, fewer items run at once, and the spare threads can help within them.
+template <class Produce, class Work, class Consume, class Bytes>
+void pipeline_within_memory(Produce produce, Work work, Consume consume, Bytes bytes_for,
+                            double bytes_per_thread) {
+  const double threads = tbb::this_task_arena::max_concurrency();
+  const auto items_per_thread = [&](const auto& item) {
+    const double fitting = std::max(1.0, std::floor(threads * bytes_per_thread / bytes_for(item)));
+    return fitting < threads ? (fitting + 0.5) / threads : 2;
+  };
+  for (auto waiting = produce(); waiting;) {
+    const double allowed = items_per_thread(*waiting);
+    const auto next_alike = [&]() -> decltype(waiting) {
+      if (!waiting) waiting = produce();
+      if (!waiting || items_per_thread(*waiting) != allowed) return std::nullopt;
+      return std::exchange(waiting, std::nullopt);
+    };
+    ordered_pipeline(next_alike, work, consume, allowed);
+  }
+}
+
 // consume(work(0)), consume(work(1)), ... with the work spread over all threads.
 template <class Work, class Consume>
-void ordered_map(std::size_t count, Work work, Consume consume, std::size_t items_per_thread = 4) {
+void ordered_map(std::size_t count, Work work, Consume consume, double items_per_thread = 4) {
   std::size_t next = 0;
   ordered_pipeline([&] { return next < count ? std::optional(next++) : std::nullopt; },
                    std::move(work), std::move(consume), items_per_thread);

@@ -217,6 +217,10 @@ TEST_F(SmutInputs, EveryGenotypeFormatAndSetGivesOneTable) {
     EXPECT_EQ(table(source + " --mediator genes.bed.gz --sets sets" + all_outcomes), expected);
     EXPECT_THAT(messages, HasSubstr("'rs99'"));
   }
+  write_file("sets", read_file("sets") + "stranger rs3\n");
+  EXPECT_EQ(table(std::string("--bfile g --mediator genes.bed.gz --sets sets") + all_outcomes),
+            expected);
+  EXPECT_THAT(messages, HasSubstr("1 of its mediators, such as 'stranger', are not in use"));
 }
 
 TEST_F(SmutInputs, TablesAreIdenticalAtAnyThreadCount) {

@@ -12,6 +12,8 @@
 namespace mediant {
 namespace {
 
+constexpr double bytes_per_thread = 3e9;
+
 struct SmutResults {
   std::vector<std::vector<SmutRow>> alone;  // by mediator, then outcome
   std::vector<GroupRows> together;          // by group
@@ -62,7 +64,13 @@ SmutResults scan_mediators(const SmutOptions& options, const SmutCohort& cohort,
     }
     return 1 + completed.size();
   };
-  ordered_pipeline(next, test, advance, 2);
+  const auto bytes_for = [&](const Job& job) {
+    double bytes = tester.bytes_to_test(job.first.variants);
+    for (const GroupSet& group : job.second)
+      bytes = std::max(bytes, tester.bytes_to_test(group.variants));
+    return bytes;
+  };
+  pipeline_within_memory(next, test, advance, bytes_for, bytes_per_thread);
   sets.report();
   return results;
 }

@@ -62,6 +62,24 @@ GroupRows SetTester::test(const MediatorGroup& group, const VariantSet& set,
   return rows;
 }
 
+// The numbers of square matrices, and of copies of the dosages, are as measured.
+double SetTester::bytes_to_test(const VariantSet& set) const {
+  const auto samples = static_cast<double>(cohort_.covariates.rows());
+  const auto variants = static_cast<double>(set.size());
+  const auto is_fractional = [](const auto& dosages) {
+    return !std::holds_alternative<const smut::HardCalls*>(dosages->view());
+  };
+  double squares = 3.5;
+  double copies = std::ranges::any_of(set, is_fractional) ? 1 : 0;
+  for (const NamedResponse& outcome : cohort_.outcomes) {
+    if (outcome.response.model == smut::Model::gaussian) continue;
+    squares = 9;
+    copies = std::max(copies, is_cox(outcome.response.model) ? 3.0 : 1.0);
+  }
+  return sizeof(double) *
+         (squares * std::pow(std::min(samples, variants), 2) + copies * samples * variants);
+}
+
 // Successive outcomes that have the same samples share all the work that does not depend on them.
 void SetTester::for_each_outcome(std::span<const std::size_t> mediators, const VariantSet& set,
                                  const Prepared& shared, Visit visit) const {

@@ -31,6 +31,9 @@ class SetTester {
   [[nodiscard]] GroupRows test(const MediatorGroup& group, const VariantSet& set,
                                const Prepared& shared = {}) const;
 
+  // About the most memory that the tests of one set take.
+  [[nodiscard]] double bytes_to_test(const VariantSet& set) const;
+
  private:
   using Visit = absl::FunctionRef<void(std::size_t outcome, const smut::PreparedMediators&,
                                        const smut::Response&)>;
