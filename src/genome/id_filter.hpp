@@ -14,15 +14,14 @@ namespace mediant {
 class IdFilter {
  public:
   explicit IdFilter(const VariantTable& variants) : words_(variants.size() / 8 + 1) {
-    for (VariantIndex i = 0; i < variants.size(); ++i) {
-      const auto [word, bits] = place_of(variants[i].id);
-      words_[word] |= bits;
-    }
+    for (VariantIndex i = 0; i < variants.size(); ++i) add(variants[i].id);
+    for (const auto& [part, variant] : variants.id_parts()) add(part);
   }
 
+  // As IdIndex::find goes, by the whole ID or by its parts.
   [[nodiscard]] bool may_have(std::string_view id) const {
     const auto [word, bits] = place_of(id);
-    return (words_[word] & bits) == bits;
+    return (words_[word] & bits) == bits || id.find(';') != std::string_view::npos;
   }
 
  private:
@@ -30,6 +29,11 @@ class IdFilter {
     std::size_t word;
     std::uint64_t bits;
   };
+
+  void add(std::string_view id) {
+    const auto [word, bits] = place_of(id);
+    words_[word] |= bits;
+  }
 
   [[nodiscard]] Place place_of(std::string_view id) const {
     const std::uint64_t hash = std::hash<std::string_view>()(id);

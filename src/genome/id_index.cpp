@@ -58,13 +58,35 @@ IdIndex::IdIndex(const VariantTable& variants)
       repeated_[first] = repeated_[i] = true;
     }
   }
+  for (const auto& [part, variant] : variants.id_parts()) {
+    Found found = find_whole(part);
+    for (const VariantIndex namesake : found) {
+      if (variants[namesake].id == part) repeated_[namesake] = true;
+    }
+    if (found.empty() || found.back() != variant) found.push_back(variant);
+    all_by_part_[part] = std::move(found);
+  }
 }
 
-IdIndex::Found IdIndex::find(std::string_view id) const {
+IdIndex::Found IdIndex::find_whole(std::string_view id) const {
+  if (!all_by_part_.empty()) {
+    if (const auto found = all_by_part_.find(id); found != all_by_part_.end()) return found->second;
+  }
   const std::uint32_t slot = slots_[slot_of(id, hash_of_id(id))];
   if (slot == 0) return {};
   const VariantIndex first = (slot & number_mask_) - 1;
   return repeated_[first] ? all_by_first_.at(first) : Found{first};
+}
+
+IdIndex::Found IdIndex::find(std::string_view id) const {
+  Found found = find_whole(id);
+  if (!found.empty()) return found;
+  for (const std::string_view part : parts_of_id(id)) {
+    for (const VariantIndex variant : find_whole(part)) {
+      if (std::ranges::count(found, variant) == 0) found.push_back(variant);
+    }
+  }
+  return found;
 }
 
 }  // namespace mediant

@@ -18,12 +18,14 @@ class IdIndex {
 
   explicit IdIndex(const VariantTable& variants);
 
-  // Every variant with this ID. "." and "" are nobody's ID.
+  // Every variant that has this ID, alone or among others, as in rs1;rs2. If it is such a list
+  // itself and none has all of it, then those that have any part. "." and "" are nobody's ID.
   [[nodiscard]] Found find(std::string_view id) const;
 
   [[nodiscard]] bool is_repeated(VariantIndex variant) const { return repeated_[variant]; }
 
  private:
+  [[nodiscard]] Found find_whole(std::string_view id) const;
   [[nodiscard]] std::size_t home_of(std::uint64_t hash) const;
   // The slot that has this ID, or else the empty one where it belongs.
   [[nodiscard]] std::size_t slot_of(std::string_view id, std::uint64_t hash) const;
@@ -35,6 +37,7 @@ class IdIndex {
   std::vector<std::uint32_t> slots_;
   std::uint32_t number_mask_;
   absl::flat_hash_map<VariantIndex, Found> all_by_first_;
+  absl::flat_hash_map<std::string_view, Found, std::hash<std::string_view>> all_by_part_;
   std::vector<bool> repeated_;
 };
 

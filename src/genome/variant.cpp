@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <charconv>
@@ -71,29 +72,42 @@ Variant parse_positional_id(std::string_view id) {
   return variant;
 }
 
+std::vector<std::string_view> parts_of_id(std::string_view id) {
+  std::vector<std::string_view> parts;
+  if (id.find(';') == std::string_view::npos) return parts;
+  for (const absl::string_view part :
+       absl::StrSplit(absl::string_view(id.data(), id.size()), ';')) {
+    if (!part.empty() && part != ".") parts.emplace_back(part.data(), part.size());
+  }
+  return parts;
+}
+
 void VariantTable::reserve(std::size_t variants) {
   entries_.reserve(variants);
   text_.reserve(14 * variants);  // an rsID and two bases
 }
 
 void VariantTable::push_back(const Variant& variant) {
-  const std::string_view id(variant.id.data(), std::min(variant.id.size(), longest_text));
   if (entries_.empty()) {
     reserve(6144);     // a block of text
     text_in_use_ = 0;  // which a move leaves as it was
   }
-  const std::size_t begin = text_in_use_;
-  text_in_use_ += id.size() + variant.effect_allele.size() + variant.other_allele.size();
+  const Lengths lengths{variant.id.size(), variant.effect_allele.size(),
+                        variant.other_allele.size()};
+  const bool is_long = (lengths.id | lengths.effect | lengths.other) >= long_text;
+  const std::size_t begin = text_in_use_ + (is_long ? sizeof lengths : 0);
+  text_in_use_ = begin + lengths.id + lengths.effect + lengths.other;
   if (text_in_use_ > text_.size()) text_.resize(text_in_use_ + 4096);
   // Filled in place: copying an entry built from its fields stalls the processor's store buffer.
   Entry& entry = entries_.emplace_back();
   entry.locus.chromosome = variant.locus.chromosome;
   entry.offset = begin;
-  entry.id_length = id.size();
-  entry.effect_length = static_cast<std::uint32_t>(variant.effect_allele.size());
-  entry.other_length = static_cast<std::uint32_t>(variant.other_allele.size());
-  char* const alleles = copy_short(id, text_.data() + begin);
-  copy_short(variant.other_allele, copy_short(variant.effect_allele, alleles));
+  entry.id_length = is_long ? long_text : lengths.id;
+  entry.effect_length = lengths.effect;
+  entry.other_length = lengths.other;
+  char* const id = text_.data() + begin;
+  if (is_long) std::memcpy(id - sizeof lengths, &lengths, sizeof lengths);
+  copy_short(variant.other_allele, copy_short(variant.effect_allele, copy_short(variant.id, id)));
   entry.locus.position = variant.locus.position;  // apart from the chromosome, for the same reason
 }
 
@@ -108,19 +122,27 @@ void VariantTable::append(const VariantTable& other) {
   text_in_use_ = text_.size();
 }
 
+std::span<char> VariantTable::alleles_of(const Variant& variant) {
+  return {text_.data() + (variant.effect_allele.data() - text_.data()),
+          variant.effect_allele.size() + variant.other_allele.size()};
+}
+
 void VariantTable::swap_alleles(VariantIndex index) {
+  const Variant variant = (*this)[index];
+  const Lengths swapped{variant.id.size(), variant.other_allele.size(),
+                        variant.effect_allele.size()};
+  const std::span<char> alleles = alleles_of(variant);
+  std::ranges::rotate(alleles, alleles.begin() + std::ssize(variant.effect_allele));
   Entry& entry = entries_[index];
-  char* const alleles = text_.data() + entry.offset + entry.id_length;
-  std::rotate(alleles, alleles + entry.effect_length,
-              alleles + entry.effect_length + entry.other_length);
-  std::swap(entry.effect_length, entry.other_length);
+  entry.effect_length = swapped.effect;
+  entry.other_length = swapped.other;
+  if (entry.id_length == long_text)
+    std::memcpy(text_.data() + entry.offset - sizeof swapped, &swapped, sizeof swapped);
 }
 
 void VariantTable::capitalise_alleles() {
-  for (const Entry& entry : entries_) {
-    for (char& letter : std::span(text_.data() + entry.offset + entry.id_length,
-                                  std::size_t{entry.effect_length} + entry.other_length))
-      letter = absl::ascii_toupper(letter);
+  for (VariantIndex index = 0; index < size(); ++index) {
+    for (char& letter : alleles_of((*this)[index])) letter = absl::ascii_toupper(letter);
   }
 }
 
@@ -144,6 +166,16 @@ bool VariantTable::sort_genomically(std::span<VariantIndex> indices) const {
   if (std::ranges::is_sorted(indices, in_order)) return false;
   std::ranges::stable_sort(indices, in_order);
   return true;
+}
+
+std::vector<std::pair<std::string_view, VariantIndex>> VariantTable::id_parts() const {
+  std::vector<std::pair<std::string_view, VariantIndex>> parts;
+  if (text_.find(';') == std::string::npos) return parts;
+  for (VariantIndex index = 0; index < size(); ++index) {
+    for (const std::string_view part : parts_of_id((*this)[index].id))
+      parts.emplace_back(part, index);
+  }
+  return parts;
 }
 
 VariantIndex VariantTable::first_from(Locus locus, VariantIndex from) const {

@@ -3,9 +3,11 @@
 #include <cmath>
 #include <compare>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace mediant {
@@ -53,10 +55,14 @@ struct Variant {
 // The locus is unknown for any other ID.
 Variant parse_positional_id(std::string_view id);
 
+// A VCF gives several IDs of one variant as rs1;rs2, and PLINK copies that into the .bim. These are
+// the parts of such an ID, and none for any other.
+std::vector<std::string_view> parts_of_id(std::string_view id);
+
 using VariantIndex = std::uint32_t;
 inline constexpr VariantIndex no_variant = ~VariantIndex{0};
 
-// Variants in the order they were added, at 24 bytes each and their text.
+// Variants in the order they were added, at 16 bytes each and their text.
 class VariantTable {
  public:
   void reserve(std::size_t variants);
@@ -76,32 +82,47 @@ class VariantTable {
   // In a table sorted by locus, the first variant at or after `locus`, which is not before `from`.
   [[nodiscard]] VariantIndex first_from(Locus locus, VariantIndex from = 0) const;
 
+  // Every part of an ID that has several, with its variant.
+  [[nodiscard]] std::vector<std::pair<std::string_view, VariantIndex>> id_parts() const;
+
   [[nodiscard]] VariantIndex size() const { return static_cast<VariantIndex>(entries_.size()); }
   [[nodiscard]] Locus locus(VariantIndex index) const { return entries_[index].locus; }
   [[gnu::always_inline]] void prefetch(VariantIndex index) const {
     __builtin_prefetch(&entries_[index]);
   }
-  [[nodiscard]] Variant operator[](VariantIndex index) const {
+  [[nodiscard, gnu::always_inline]] Variant operator[](VariantIndex index) const {
     const Entry& entry = entries_[index];
     const char* id = text_.data() + entry.offset;
-    const char* effect = id + entry.id_length;
-    return {{id, entry.id_length},
+    Lengths lengths{entry.id_length, entry.effect_length, entry.other_length};
+    if (entry.id_length == long_text) [[unlikely]]
+      lengths = lengths_before(id);
+    const char* effect = id + lengths.id;
+    return {{id, lengths.id},
             entry.locus,
-            {effect, entry.effect_length},
-            {effect + entry.effect_length, entry.other_length}};
+            {effect, lengths.effect},
+            {effect + lengths.effect, lengths.other}};
   }
 
-  // IDs are cut to this length.
-  static constexpr std::size_t longest_text = (1U << 24) - 1;
-
  private:
-  [[nodiscard]] bool precedes_at_one_locus(VariantIndex a, VariantIndex b) const;
-
+  struct Lengths {
+    std::size_t id, effect, other;
+  };
+  // In place of the ID's length, this says that all three precede the text, as long ones must.
+  static constexpr std::size_t long_text = 255;
   struct Entry {
     Locus locus;
-    std::uint64_t offset : 40, id_length : 24;
-    std::uint32_t effect_length, other_length;
+    std::uint64_t offset : 40, id_length : 8, effect_length : 8, other_length : 8;
   };
+
+  static Lengths lengths_before(const char* id) {
+    Lengths lengths{};
+    std::memcpy(&lengths, id - sizeof lengths, sizeof lengths);
+    return lengths;
+  }
+  // Of one of this table's variants.
+  std::span<char> alleles_of(const Variant& variant);
+  [[nodiscard]] bool precedes_at_one_locus(VariantIndex a, VariantIndex b) const;
+
   std::vector<Entry> entries_;
   std::string text_;  // it grows a page at a time
   std::size_t text_in_use_ = 0;

@@ -1,7 +1,5 @@
 #include "pipeline/study/filters.hpp"
 
-#include <absl/strings/str_split.h>
-
 #include <algorithm>
 
 #include "io/error.hpp"
@@ -25,12 +23,9 @@ std::vector<bool> listed_samples(std::span<const SampleName> samples, const std:
   return listed;
 }
 
-// A VCF gives several IDs of one variant as rs1;rs2, and PLINK copies that into the .bim.
 bool lists_variant(const NameList& list, std::string_view id) {
-  if (list.contains(id)) return true;
-  if (!list.given() || id.find(';') == std::string_view::npos) return false;
-  const std::vector<std::string> names = absl::StrSplit(std::string(id), ';', absl::SkipEmpty());
-  return std::ranges::any_of(names, [&](const std::string& name) { return list.contains(name); });
+  const auto is_listed = [&](std::string_view name) { return list.contains(name); };
+  return list.given() && (is_listed(id) || std::ranges::any_of(parts_of_id(id), is_listed));
 }
 
 }  // namespace
