@@ -15,6 +15,12 @@ std::uint64_t TimerResolution() {  // NOLINT(readability-identifier-naming): Hig
 }
 }  // namespace hwy::platform
 
+// OpenBLAS starts a thread for each core as it loads, unless this, its reading of the environment,
+// says otherwise. They would never be used.
+extern "C" [[gnu::weak]] int openblas_num_threads_env() {
+  return 1;
+}
+
 namespace {
 
 // Blocks of text and features come and go, and faulting their pages in one by one is a tenth of a

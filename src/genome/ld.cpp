@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <deque>
+#include <iterator>
 #include <optional>
 
 #include "genome/pairwise.hpp"
@@ -22,7 +23,15 @@ struct MetVariant {
   Dosage dosage;
   std::uint32_t number;              // in the order of meeting
   std::vector<double> correlations;  // with those met before, and itself; NaN until needed
-  std::vector<std::uint32_t> missing_samples;
+  std::vector<std::uint32_t> listed_samples;
+
+  std::span<const std::uint32_t> missing_samples(const Panel& panel) {
+    if (listed_samples.empty() && dosage.missing > 0) {
+      listed_samples.reserve(static_cast<std::size_t>(dosage.missing));
+      popcount::list_missing(dosage.row, panel.sample_mask(), listed_samples);
+    }
+    return listed_samples;
+  }
 };
 
 double& correlation_of(MetVariant& a, MetVariant& b) {
@@ -37,10 +46,17 @@ class FewMissing {
 
   FewMissing(const Panel& panel, std::span<MetVariant* const> variants, std::size_t first)
       : size_(variants.size()), agreements_(size_ * size_), where_missing_(size_ * size_) {
+    std::vector<const std::uint8_t*> rows(size_);
+    std::vector<std::uint32_t> samples;  // of each variant in turn
+    std::vector<std::size_t> starts = {0};
+    for (std::size_t a = 0; a < size_; ++a) {
+      rows[a] = variants[a]->dosage.row;
+      std::ranges::copy(variants[a]->missing_samples(panel), std::back_inserter(samples));
+      starts.push_back(samples.size());
+    }
     // By call: 1 + x, and in the upper half whether it is missing.
     constexpr std::array<std::uint32_t, 4> terms = {0, 1 | 1U << 16, 1, 2};
-    std::vector<const std::uint8_t*> rows(size_);
-    std::ranges::transform(variants, rows.begin(), [](MetVariant* v) { return v->dosage.row; });
+    std::vector<std::uint32_t> sums(samples.size() + 1);  // of the terms so far
     popcount::MaskBytes homozygotes(panel.sample_mask().size());
     for (std::size_t a = 0; a < size_; ++a) {
       if (a >= first) {
@@ -48,23 +64,20 @@ class FewMissing {
         popcount::count_agreements(rows[a], homozygotes, std::span(rows).first(a),
                                    &agreements_[a * size_]);
       }
-      std::vector<std::uint32_t>& samples = variants[a]->missing_samples;
-      if (samples.empty() && variants[a]->dosage.missing > 0) {
-        samples.reserve(static_cast<std::size_t>(variants[a]->dosage.missing));
-        popcount::list_missing(rows[a], panel.sample_mask(), samples);
-      }
-      const std::span sums(&where_missing_[a * size_], size_);
-      for (const std::uint32_t sample : samples) {
-        for (std::size_t b = a < first ? first : 0; b < rows.size(); ++b)
-          sums[b] += terms[static_cast<std::size_t>(get_call(rows[b], sample))];
-      }
+      const std::size_t from = a < first ? first : 0;
+      const std::uint8_t* const row = rows[a];
+      std::uint32_t sum = sums[starts[from]];
+      for (std::size_t i = starts[from]; i < samples.size(); ++i)
+        sums[i + 1] = sum += terms[static_cast<std::size_t>(get_call(row, samples[i]))];
+      for (std::size_t b = from; b < size_; ++b)
+        where_missing_[a * size_ + b] = sums[starts[b + 1]] - sums[starts[b]];
     }
   }
 
   // For b < a.
   [[nodiscard]] popcount::PairCounts counts(std::size_t a, std::size_t b) const {
-    return {agreements_[a * size_ + b], where_missing_[b * size_ + a] & 0xffff,
-            where_missing_[a * size_ + b] & 0xffff, where_missing_[a * size_ + b] >> 16};
+    return {agreements_[a * size_ + b], where_missing_[a * size_ + b] & 0xffff,
+            where_missing_[b * size_ + a] & 0xffff, where_missing_[a * size_ + b] >> 16};
   }
 
   // The sums above have 16 bits.
@@ -77,7 +90,7 @@ class FewMissing {
  private:
   std::size_t size_;
   std::vector<std::uint32_t> agreements_;
-  std::vector<std::uint32_t> where_missing_;  // over the first variant's missing calls
+  std::vector<std::uint32_t> where_missing_;  // over the second variant's missing calls
 };
 
 // Moves to the front some variants whose correlations with each other are all known, and counts
@@ -115,10 +128,9 @@ void correlate_all(const Panel& panel, std::vector<MetVariant*> variants) {
 }  // namespace
 
 LdMatrix LdMatrix::subset(std::span<const std::uint32_t> kept) const {
-  LdMatrix result{kept.size(), {}, ignored};
-  result.values.reserve(kept.size() * kept.size());
-  for (const std::uint32_t i : kept) {
-    for (const std::uint32_t j : kept) result.values.push_back((*this)(i, j));
+  LdMatrix result{kept.size(), std::vector<double>(kept.size() * kept.size()), ignored};
+  for (auto next = result.values.begin(); const std::uint32_t i : kept) {
+    for (const std::uint32_t j : kept) *next++ = (*this)(i, j);
   }
   return result;
 }

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <concepts>
 #include <cstdint>
 #include <optional>
 #include <ranges>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "io/output_files.hpp"
 #include "numeric/tails.hpp"
@@ -20,7 +21,7 @@ struct Precise {
 
 // Several numbers in one cell, separated by commas.
 struct NumberList {
-  std::vector<float> values;
+  absl::InlinedVector<float, 16> values;
 };
 
 // One line of a result table. A table is defined by one function that calls record(name, value) for

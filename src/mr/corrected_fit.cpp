@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "mr/ld_factor.hpp"
 #include "mr/matrices.hpp"
@@ -12,6 +13,7 @@ namespace mediant::mr {
 namespace {
 
 using Indices = std::vector<Index>;
+using RowList = std::span<const Index>;  // Eigen would copy a vector into each view
 
 // Of Z = [X y], n rows of effects on k exposures and the outcome, each row over its outcome's
 // error.
@@ -134,25 +136,31 @@ class NoisyRegression {
   FullerFit fit_;
 };
 
-struct Prediction {
-  Indices rows;          // that were unknown
-  double explained = 0;  // b_k' D_kk^-1 b_k
-};
+// The rows whose error is NaN.
+Indices unknown_rows(const Eigen::Ref<const VectorXd>& errors) {
+  Indices rows;
+  for (Index row = 0; row < errors.size(); ++row) {
+    if (std::isnan(errors[row])) rows.push_back(row);
+  }
+  return rows;
+}
 
-// Gives each unknown effect its mean given the known ones, D_uk D_kk^-1 b_k, and no sampling error
-// of its own. `effects` may have more rows than `errors`, which are then known.
-Prediction predict_unknown(const LdMatrix& ld, Eigen::Ref<VectorXd> effects,
-                           Eigen::Ref<VectorXd> errors) {
-  Indices known;
-  Indices unknown;
-  for (Index row = 0; row < effects.size(); ++row)
-    (row < errors.size() && std::isnan(errors[row]) ? unknown : known).push_back(row);
-  errors(unknown).setZero();
-  effects(unknown).setZero();
-  if (unknown.empty() || known.empty()) return {unknown};
-  const VectorXd joint = LdFactor(as_matrix(ld)(known, known)).solve(effects(known));
-  effects(unknown) = MatrixXd(as_matrix(ld)(unknown, known)) * joint;
-  return {unknown, joint.dot(effects(known))};
+// Gives the unknown rows of each column their mean given the known ones, D_uk D_kk^-1 b_k. Returns
+// b_k' D_kk^-1 b_k for the first column.
+double predict_unknown(const LdMatrix& ld, const Indices& unknown, MatrixXd& effects) {
+  const RowList absent(unknown);
+  effects(absent, Eigen::all).setZero();
+  Indices rest;
+  rest.reserve(effects.rows());
+  for (Index row = 0; row < effects.rows(); ++row) {
+    if (!std::ranges::binary_search(unknown, row)) rest.push_back(row);
+  }
+  if (unknown.empty() || rest.empty()) return 0;
+  const RowList known(rest);
+  const MatrixXd given = effects(known, Eigen::all);
+  const MatrixXd joint = LdFactor(as_matrix(ld)(known, known)).solve(given);
+  effects(absent, Eigen::all) = MatrixXd(as_matrix(ld)(absent, known)).lazyProduct(joint);
+  return joint.col(0).dot(given.col(0));
 }
 
 // The effects with none unknown, and every row over its outcome's error.
@@ -170,8 +178,16 @@ struct CompleteDesign {
     effects << as_matrix(input.columns, &Effect::beta), as_vector(input.outcome, &Effect::beta);
     errors << as_matrix(input.columns, &Effect::se), se_y;
     predict_exposure(ld, input);
+    std::map<Indices, Indices> mediators_lacking;  // by the rows that they lack
     for (Index j = 1; j + 1 < effects.cols(); ++j)
-      predict_unknown(ld, effects.col(j), errors.col(j));
+      mediators_lacking[unknown_rows(errors.col(j))].push_back(j);
+    mediators_lacking.erase(Indices());
+    for (const auto& [rows, columns] : mediators_lacking) {
+      MatrixXd alike = effects(Eigen::all, RowList(columns));
+      predict_unknown(ld, rows, alike);
+      effects(Eigen::all, RowList(columns)) = alike;
+    }
+    errors = errors.array().isNaN().select(0, errors);  // a prediction has no sampling error
     effects.array().colwise() /= se_y.array();
     errors.array().colwise() /= se_y.array();
     prediction_variance.array() /= se_y.array().square();
@@ -183,16 +199,16 @@ struct CompleteDesign {
   // The panel's own noise gives a prediction the variance h2 / people. That the effect went
   // unreported is a second measurement: of 0, with the variance of a uniform within the limit.
   void predict_exposure(const LdMatrix& ld, const CorrectionInput& input) {
-    VectorXd all(ld.size);
+    MatrixXd all(ld.size, 1);
     all << effects.col(0), as_vector(input.also_reported, &Effect::beta);
-    const Prediction prediction = predict_unknown(ld, all, errors.col(0));
-    const double variance = prediction.explained / input.panel_samples;
+    const Indices unknown = unknown_rows(errors.col(0));
+    const double variance = predict_unknown(ld, unknown, all) / input.panel_samples;
     const double limit = input.unreported_limit;
     const double trust = 1 / (1 + 3 * variance / (limit * limit));
-    for (const Index row : prediction.rows) {
-      effects(row, 0) = std::clamp(trust * all[row], -limit, limit);
+    for (const Index row : unknown) {
+      effects(row, 0) = std::clamp(trust * all(row), -limit, limit);
       // It is 0 if it has no LD with the rest, as on another chromosome.
-      if (all[row] != 0) prediction_variance[row] = trust * variance;
+      if (all(row) != 0) prediction_variance[row] = trust * variance;
     }
   }
 };
@@ -250,7 +266,7 @@ class PairRegressions {
   }
 
  private:
-  [[nodiscard]] const Indices& own() const { return design_.own_rows; }
+  [[nodiscard]] RowList own() const { return design_.own_rows; }
   [[nodiscard]] Index outcome() const { return design_.effects.cols() - 1; }
   [[nodiscard]] Indices ends() const { return {0, outcome()}; }
   // The mediators' effects on the outcome.

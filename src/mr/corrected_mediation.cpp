@@ -11,21 +11,18 @@ constexpr double least_reporting_z = 2;
 
 VariantIndex strongest_qtl(const InstrumentRules& rules, const Triple& triple,
                            const Phenotype& mediator) {
-  const Variants variants =
-      mediator.effects->significant(mediator.window, rules.least_mediator_z());
-  const Column m = mediator.effects->at(variants);
-  std::vector<double> z(m.size());
-  std::ranges::transform(m, z.begin(), &Effect::z);
-  for (auto best = std::ranges::max_element(z); best != z.end() && *best > 0;
-       *best = 0, best = std::ranges::max_element(z)) {
-    const auto row = static_cast<std::size_t>(best - z.begin());
-    if (rules.passes_steiger(m[row], triple.outcome.effects->at(variants[row])) &&
-        rules.panel_fault(variants[row]) == Drop::none &&
-        rules.frequencies_agree(variants[row], {triple.exposure.frequency, triple.outcome.frequency,
-                                                mediator.frequency}))
-      return variants[row];
-  }
-  return no_variant;
+  VariantIndex best = no_variant;
+  double best_z = std::nextafter(rules.least_mediator_z(), 0);
+  mediator.effects->for_each_in(mediator.window, [&](VariantIndex variant, Effect effect) {
+    if (effect.z() > best_z && rules.passes_steiger(effect, triple.outcome.effects->at(variant)) &&
+        rules.panel_fault(variant) == Drop::none &&
+        rules.frequencies_agree(
+            variant, {triple.exposure.frequency, triple.outcome.frequency, mediator.frequency})) {
+      best = variant;
+      best_z = effect.z();
+    }
+  });
+  return best;
 }
 
 // Those most likely to mediate come first, since a variant can serve only one.

@@ -19,8 +19,9 @@ Rows order_of_preference(const DirectDesign& all, Rows pool) {
 
     auto operator<=>(const Key&) const = default;
   };
-  std::vector<Key> keys;
-  for (const std::uint32_t row : pool) keys.push_back({!all.for_exposure[row], 0, 0, row});
+  std::vector<Key> keys(pool.size());
+  for (std::size_t i = 0; i < pool.size(); ++i)
+    keys[i] = {!all.for_exposure[pool[i]], 0, 0, pool[i]};
   for (const Column& mediator : std::span(all.columns).subspan(1)) {
     std::vector<std::pair<double, std::uint32_t>> by_z(pool.size());
     for (std::uint32_t i = 0; i < pool.size(); ++i) by_z[i] = {mediator[pool[i]].z(), i};
@@ -44,7 +45,8 @@ std::size_t DirectDesign::exposure_instruments() const {
 }
 
 DirectDesign DirectDesign::subset(const Rows& rows) const {
-  DirectDesign part{pick(instruments, rows), pick(for_exposure, rows), pick(reported, rows)};
+  DirectDesign part{pick(instruments, rows), pick(for_exposure, rows)};
+  if (!reported.empty()) part.reported = pick(reported, rows);
   for (const Column& column : columns) part.columns.push_back(pick(column, rows));
   part.outcome = pick(outcome, rows);
   return part;
@@ -103,9 +105,8 @@ double DirectInstruments::unreported_se() {
 DirectDesign DirectInstruments::gather(Variants variants,
                                        std::span<const Phenotype> mediators) const {
   DirectDesign design{.for_exposure = std::vector<bool>(variants.size()),
-                      .columns = {exposure_.effects->at(variants)},
                       .outcome = outcome_.effects->at(variants)};
-  for (const Effect& effect : design.columns[0]) design.reported.push_back(effect.known());
+  design.columns.push_back(exposure_.effects->at(variants));
   for (const Phenotype& mediator : mediators)
     design.columns.push_back(mediator.effects->at(variants));
   design.instruments = std::move(variants);
@@ -165,6 +166,7 @@ DirectDesign DirectInstruments::choose(std::span<const Phenotype> mediators) {
   // QTL studies that report only significant effects would otherwise leave the mediators without
   // instruments of their own.
   for (Effect& effect : design.columns[0]) {
+    design.reported.push_back(effect.known());
     if (!effect.known()) effect = {0, unreported_se()};
   }
   return design;

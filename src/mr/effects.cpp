@@ -44,14 +44,15 @@ Effect Effects::weakest(VariantRange range) const {
 }
 
 Variants Effects::significant(VariantRange range, double least_z) const {
-  Variants found(cells_.empty() ? reported_.size() : range.end - range.begin);
+  const auto found = std::make_unique_for_overwrite<VariantIndex[]>(
+      cells_.empty() ? reported_.size() : range.end - range.begin);
   std::size_t count = 0;
   // Without a branch, which the processor could not predict.
   for_each_in(range, [&](VariantIndex variant, Effect effect) {
     found[count] = variant;
     count += static_cast<std::size_t>(std::abs(effect.beta) >= least_z * effect.se);
   });
-  return {found.begin(), found.begin() + static_cast<std::ptrdiff_t>(count)};
+  return {found.get(), found.get() + count};
 }
 
 }  // namespace mediant::mr

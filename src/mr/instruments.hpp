@@ -31,9 +31,8 @@ using Rows = std::vector<std::uint32_t>;
 
 template <class Value>
 std::vector<Value> pick(const std::vector<Value>& values, std::span<const std::uint32_t> rows) {
-  std::vector<Value> picked;
-  picked.reserve(rows.size());
-  for (const std::uint32_t row : rows) picked.push_back(values[row]);
+  std::vector<Value> picked(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) picked[i] = values[rows[i]];
   return picked;
 }
 
@@ -67,8 +66,8 @@ class InstrumentRules {
   }
 
   // The least and the greatest frequency of a variant, in the panel and in these data sets.
-  [[nodiscard, gnu::always_inline]] Interval frequencies(VariantIndex variant,
-                                     std::initializer_list<std::span<const float>> sets) const {
+  [[nodiscard, gnu::always_inline]] Interval frequencies(
+      VariantIndex variant, std::initializer_list<std::span<const float>> sets) const {
     const double in_panel = panel_.frequency(variant);
     Interval range{in_panel, in_panel};
     for (const std::span<const float> set : sets) range = widened(range, set[variant]);

@@ -5,6 +5,8 @@
 
 #include <map>
 
+#include "genome/short_text.hpp"
+
 namespace mediant::report {
 namespace {
 
@@ -12,10 +14,14 @@ bool needs_escape(char c) {
   return c == '%' || c == '<' || static_cast<unsigned char>(c) < ' ';
 }
 
+std::size_t count_escapes(std::string_view text) {
+  std::uint32_t count = 0;  // narrow, so that many characters go at once
+  for (const char c : text) count += static_cast<std::uint32_t>(needs_escape(c));
+  return count;
+}
+
 void append_cell(std::string& text, std::string_view cell) {
-  std::uint8_t any = 0;  // without a branch, since some cells are long lists
-  for (const char c : cell) any |= static_cast<std::uint8_t>(needs_escape(c));
-  if (any == 0) {
+  if (count_escapes(cell) == 0) {
     text += cell;
   } else {
     for (const char c : cell)
@@ -27,7 +33,16 @@ void append_cell(std::string& text, std::string_view cell) {
 }  // namespace
 
 void append_line(std::string& text, Cells cells) {
-  for (const std::string_view cell : cells) append_cell(text, cell);
+  const std::size_t start = text.size();
+  std::size_t size = start;
+  for (const std::string_view cell : cells) size += cell.size() + 1;
+  text.resize(size, '\t');
+  char* next = text.data() + start;
+  for (const std::string_view cell : cells) next = copy_short(cell, next) + 1;
+  if (count_escapes(std::string_view(text).substr(start)) > cells.size()) {  // more than the tabs
+    text.resize(start);
+    for (const std::string_view cell : cells) append_cell(text, cell);
+  }
   text.back() = '\n';
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace mediant::report {
 namespace {
@@ -13,17 +14,6 @@ struct GridAxis {
   float most;
   float per_unit = 0;
 
-  // Not inlined, since GCC would then keep the running ends in memory.
-  [[gnu::noinline]] static GridAxis over(const std::vector<PlotPoint>& points,
-                                         float PlotPoint::*coordinate) {
-    float least = points[0].*coordinate;
-    float most = least;
-    for (const PlotPoint& point : points) {
-      least = std::min(least, point.*coordinate);
-      most = std::max(most, point.*coordinate);
-    }
-    return {least, most};
-  }
   void cut(std::size_t steps) {
     per_unit = (static_cast<float>(steps) - 0.01F) / std::max(most - least, 1e-6F);
   }
@@ -31,6 +21,21 @@ struct GridAxis {
     return static_cast<std::uint32_t>((value - least) * per_unit);
   }
 };
+
+// Not inlined, since GCC would then keep the running ends in memory.
+[[gnu::noinline]] std::pair<GridAxis, GridAxis> axes_over(const std::vector<PlotPoint>& points) {
+  float left = points[0].x;
+  float right = left;
+  float bottom = points[0].y;
+  float top = bottom;
+  for (const PlotPoint& point : points) {
+    left = std::min(left, point.x);
+    right = std::max(right, point.x);
+    bottom = std::min(bottom, point.y);
+    top = std::max(top, point.y);
+  }
+  return {{left, right}, {bottom, top}};
+}
 
 // Without branches on the data, which the processor could not predict.
 void keep_one_per_cell(std::vector<PlotPoint>& points, GridAxis across, GridAxis up,
@@ -74,8 +79,7 @@ void keep_one_per_cell(std::vector<PlotPoint>& points, GridAxis across, GridAxis
 
 std::vector<PlotPoint> thin(std::vector<PlotPoint> points, std::size_t most) {
   if (points.size() <= most) return points;
-  const auto across = GridAxis::over(points, &PlotPoint::x);
-  const auto up = GridAxis::over(points, &PlotPoint::y);
+  const auto [across, up] = axes_over(points);
   // Four cells for each point allowed, since most stay empty.
   for (double rows = std::sqrt(most); points.size() > most;) {
     keep_one_per_cell(points, across, up, static_cast<std::size_t>(std::max(rows, 1.0)));

@@ -33,6 +33,22 @@ TEST(Ivw, EqualsTheNaiveTwin) {
   }
 }
 
+// Unequal errors need the root of the LD, which takes more work the nearer that is to singular.
+TEST(Ivw, EqualsTheNaiveTwinUnderStrongLd) {
+  RandomStream random(1);
+  for (const double r : {0.0, 0.9, 0.9999}) {
+    Instruments instruments(25);
+    for (std::size_t i = 0; i < 25; ++i) {
+      for (std::size_t j = 0; j < 25; ++j)
+        instruments.packed.values[25 * i + j] = instruments.ld[i][j] = i == j ? 1 : r;
+    }
+    const Column x = instruments.observe(instruments.draw(0.1, random), 0.006, 1, random);
+    Column y = instruments.observe(instruments.draw(0.001, random), 0.002, 3, random);
+    for (mr::Effect& effect : y) effect.beta *= 1 - r;  // so that the errors decide
+    expect_same(mr::ivw(instruments.packed, x, y).effect.se, naive::ivw(instruments.ld, x, y).se);
+  }
+}
+
 TEST(Mvmr, EqualsTheNaiveTwin) {
   RandomStream random(2);
   for (const std::size_t exposures : {2, 3, 5}) {

@@ -130,7 +130,7 @@ Vector solve(const Matrix& a, const Vector& b) {
 Matrix square_root(const Matrix& a) {
   Matrix root = a;
   Matrix inverse_root = identity(a.size());
-  for (int step = 0; step < 9; ++step) {
+  for (int step = 0; step < 16; ++step) {
     const Matrix first = inverse(inverse_root);
     const Matrix second = inverse(root);
     for (std::size_t i = 0; i < a.size(); ++i) {

@@ -79,18 +79,13 @@ Ledger::Ledger(const QtlSet& set, const mr::InstrumentRules& rules)
       leads_(set.features.size(), no_variant) {}
 
 void Ledger::add(std::size_t feature, const FeatureReading& reading, bool meets_mediators) {
-  for (const Association& row : reading.significant) {
-    const VariantIndex own = row.variant;
-    const auto marks =
-        static_cast<std::uint8_t>(candidate | (meets_mediators ? needed_by_mediators : 0) |
-                                  (rows_conflict(set_, reading, own) ? in_conflict : 0));
-    if ((marks_[own].load(std::memory_order_relaxed) & marks) != marks)
-      marks_[own].fetch_or(marks, std::memory_order_relaxed);
-  }
-  for (const auto& [own, fault] : reading.without_effect) {
-    marks_[own].fetch_or(fault == Drop::invalid_se ? bad_se : no_effect, std::memory_order_relaxed);
-  }
   const std::scoped_lock lock(mutex_);
+  for (const Association& row : reading.significant) {
+    marks_[row.variant] |= candidate | (meets_mediators ? needed_by_mediators : 0) |
+                           (rows_conflict(set_, reading, row.variant) ? in_conflict : 0);
+  }
+  for (const auto& [own, fault] : reading.without_effect)
+    marks_[own] |= fault == Drop::invalid_se ? bad_se : no_effect;
   leads_[feature] = reading.lead();
 }
 
@@ -125,13 +120,10 @@ Drop Ledger::lead_loss(const FeatureReading& reading, const DataSet& set,
 }
 
 std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
-  const auto is_marked = [](const std::atomic<std::uint8_t>& marks) {
-    return marks.load(std::memory_order_relaxed) != 0;
-  };
-  std::vector<VariantIndex> marked(std::ranges::count_if(marks_, is_marked));
+  std::vector<VariantIndex> marked(marks_.size() - std::ranges::count(marks_, 0));
   for (VariantIndex own = 0, count = 0; count < marked.size(); ++own) {
     marked[count] = own;  // without a branch, which the processor could not predict
-    count += static_cast<VariantIndex>(is_marked(marks_[own]));
+    count += static_cast<VariantIndex>(marks_[own] != 0);
   }
   set_.own_variants().sort_genomically(marked);
   return marked;
@@ -139,7 +131,7 @@ std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
 
 void Ledger::add_losses(VariantIndex own, std::span<const std::unique_ptr<DataSet>> outcomes,
                         const DataSet* mediators, std::vector<Loss>& losses) const {
-  const std::uint8_t marks = marks_[own].load(std::memory_order_relaxed);
+  const std::uint8_t marks = marks_[own];
   if (const Loss loss = own_loss(own, marks); loss.reason != Drop::none)
     return losses.push_back(loss);
   const VariantIndex variant = set_.match(own).variant;
@@ -189,7 +181,7 @@ void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
           LedgerEntry entry{own,
                             std::span(part.losses).subspan(begin, part.ends[i] - begin),
                             {},
-                            std::bit_floor(marks_[own].load(std::memory_order_relaxed))};
+                            std::bit_floor(marks_[own])};
           if (is_lead[own]) entry.features_led = features_led.at(own);
           visit(entry);
         }

@@ -2,7 +2,6 @@
 
 #include <absl/functional/function_ref.h>
 
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <span>
@@ -102,8 +101,8 @@ class Ledger {
 
   const QtlSet& set_;
   const mr::InstrumentRules& rules_;
-  std::vector<std::atomic<std::uint8_t>> marks_;  // by the set's own variant
-  std::mutex mutex_;
+  std::mutex mutex_;                 // while features are added
+  std::vector<std::uint8_t> marks_;  // by the set's own variant
   std::vector<VariantIndex> leads_;  // by feature
 };
 

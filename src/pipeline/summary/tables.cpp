@@ -111,6 +111,7 @@ void add_direct_rows(std::vector<InstrumentRow>& rows, const Panel& panel, const
     InstrumentRow& row = rows.emplace_back(InstrumentRow{
         pair.label, fit, panel.variants()[design.instruments[i]], design.for_exposure[i],
         design.reported[i], design.columns[0][i], design.outcome[i], mediators});
+    row.mediator_effects.reserve(ids.size());
     for (const mr::Column& column : std::span(design.columns).subspan(1))
       row.mediator_effects.push_back(column[i]);
   }
@@ -199,6 +200,7 @@ void describe_instrument(Record& record, const InstrumentRow& row) {
 std::vector<InstrumentRow> instrument_rows(const Panel& panel, const PairLabel& label,
                                            std::string_view fit, const mr::Link& link) {
   std::vector<InstrumentRow> rows;
+  rows.reserve(link.exposure_effects.size());
   for (std::size_t i = 0; i < link.exposure_effects.size(); ++i) {
     rows.push_back({label, fit, panel.variants()[link.instruments[i]], true, true,
                     link.exposure_effects[i], link.target_effects[i]});
