@@ -77,6 +77,8 @@ target_compile_definitions(mediant_cli PRIVATE MEDIANT_VERSION="${PROJECT_VERSIO
 foreach(folder genome mr io report pipeline)
   target_compile_options(mediant_${folder} PRIVATE $<$<CONFIG:Release>:-O3>)
 endforeach()
+# Fused products would make a correlation depend on which of its variants comes first.
+target_compile_options(mediant_genome PRIVATE -ffp-contract=off)
 # In a unity build GCC takes every .cpp file for a header.
 target_compile_options(mediant_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 # CLI11 is slow to compile and its speed does not matter.

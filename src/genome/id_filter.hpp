@@ -15,7 +15,7 @@ class IdFilter {
  public:
   explicit IdFilter(const VariantTable& variants) : words_(variants.size() / 8 + 1) {
     for (VariantIndex i = 0; i < variants.size(); ++i) add(variants[i].id);
-    for (const auto& [part, variant] : variants.id_parts()) add(part);
+    for (const auto& [part, variant] : variants.listed_rs_ids()) add(part);
   }
 
   // As IdIndex::find goes, by the whole ID or by its parts.

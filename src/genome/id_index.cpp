@@ -58,31 +58,27 @@ IdIndex::IdIndex(const VariantTable& variants)
       repeated_[first] = repeated_[i] = true;
     }
   }
-  for (const auto& [part, variant] : variants.id_parts()) {
-    Found found = find_whole(part);
-    for (const VariantIndex namesake : found) {
-      if (variants[namesake].id == part) repeated_[namesake] = true;
-    }
+  for (const auto& [part, variant] : variants.listed_rs_ids()) {
+    Found& found = all_by_part_[part];
     if (found.empty() || found.back() != variant) found.push_back(variant);
-    all_by_part_[part] = std::move(found);
   }
 }
 
-IdIndex::Found IdIndex::find_whole(std::string_view id) const {
-  if (!all_by_part_.empty()) {
-    if (const auto found = all_by_part_.find(id); found != all_by_part_.end()) return found->second;
-  }
+IdIndex::Found IdIndex::find_one(std::string_view id) const {
   const std::uint32_t slot = slots_[slot_of(id, hash_of_id(id))];
-  if (slot == 0) return {};
+  if (slot == 0) {
+    const auto listed = all_by_part_.empty() ? all_by_part_.end() : all_by_part_.find(id);
+    return listed == all_by_part_.end() ? Found() : listed->second;
+  }
   const VariantIndex first = (slot & number_mask_) - 1;
   return repeated_[first] ? all_by_first_.at(first) : Found{first};
 }
 
 IdIndex::Found IdIndex::find(std::string_view id) const {
-  Found found = find_whole(id);
+  Found found = find_one(id);
   if (!found.empty()) return found;
   for (const std::string_view part : parts_of_id(id)) {
-    for (const VariantIndex variant : find_whole(part)) {
+    for (const VariantIndex variant : is_rs_id(part) ? find_one(part) : Found()) {
       if (std::ranges::count(found, variant) == 0) found.push_back(variant);
     }
   }

@@ -18,14 +18,14 @@ class IdIndex {
 
   explicit IdIndex(const VariantTable& variants);
 
-  // Every variant that has this ID, alone or among others, as in rs1;rs2. If it is such a list
-  // itself and none has all of it, then those that have any part. "." and "" are nobody's ID.
+  // Every variant with this ID; or failing that, those that share an rsID with it where either is
+  // a list, as rs1;rs2. "." and "" are nobody's ID.
   [[nodiscard]] Found find(std::string_view id) const;
 
   [[nodiscard]] bool is_repeated(VariantIndex variant) const { return repeated_[variant]; }
 
  private:
-  [[nodiscard]] Found find_whole(std::string_view id) const;
+  [[nodiscard]] Found find_one(std::string_view id) const;
   [[nodiscard]] std::size_t home_of(std::uint64_t hash) const;
   // The slot that has this ID, or else the empty one where it belongs.
   [[nodiscard]] std::size_t slot_of(std::string_view id, std::uint64_t hash) const;

@@ -117,10 +117,10 @@ void correlate_all(const Panel& panel, std::vector<MetVariant*> variants) {
     const Dosage a = variants[i]->dosage;
     for (std::size_t j = 0; j < i; ++j) {
       const Dosage& b = variants[j]->dosage;
-      double product = 0;
-      if (a.chromosome == b.chromosome)
-        product = few ? cross_product(panel, a, b, few->counts(i, j)) : cross_product(panel, a, b);
-      correlation_of(*variants[i], *variants[j]) = product / (a.norm * b.norm);
+      double& r = correlation_of(*variants[i], *variants[j]) = 0;
+      if (a.chromosome != b.chromosome) continue;
+      r = (few ? cross_product(panel, a, b, few->counts(i, j)) : cross_product(panel, a, b)) /
+          (a.norm * b.norm);
     }
   }
 }
@@ -145,7 +145,9 @@ LdMemo::LdMemo(const Panel& panel) : panel_(panel) {}
 LdMemo::~LdMemo() = default;
 
 LdMatrix LdMemo::matrix(std::span<const VariantIndex> variants, double shrinkage) {
-  constexpr std::size_t most_remembered = 1000;  // whose correlations take 4 MB
+  // Their correlations take up to 4 MB, and their genotypes 8.
+  const std::size_t most_remembered =
+      std::min<std::size_t>(1000, (8 << 20) / panel_.sample_mask().size());
   const std::size_t n = variants.size();
   if (!store_ || store_->variants.size() > most_remembered) {
     store_ = std::make_unique<Store>(Store{AlignedRows(panel_)});

@@ -117,8 +117,8 @@ class Pruning {
     if (leads_.empty() ||
         (chromosome_of(leads_.front()) == chromosome && chromosome_of(leads_.back()) == chromosome))
       return {0, kept()};
-    const auto found = std::ranges::equal_range(leads_, chromosome, {}, chromosome_of);
-    return {found.begin() - leads_.begin(), found.end() - leads_.begin()};
+    return {std::ranges::lower_bound(leads_, chromosome, {}, chromosome_of) - leads_.begin(),
+            std::ranges::upper_bound(leads_, chromosome, {}, chromosome_of) - leads_.begin()};
   }
 
   const Panel& panel_;

@@ -132,7 +132,7 @@ void VariantTable::swap_alleles(VariantIndex index) {
   const Lengths swapped{variant.id.size(), variant.other_allele.size(),
                         variant.effect_allele.size()};
   const std::span<char> alleles = alleles_of(variant);
-  std::ranges::rotate(alleles, alleles.begin() + std::ssize(variant.effect_allele));
+  std::rotate(alleles.begin(), alleles.begin() + std::ssize(variant.effect_allele), alleles.end());
   Entry& entry = entries_[index];
   entry.effect_length = swapped.effect;
   entry.other_length = swapped.other;
@@ -168,12 +168,13 @@ bool VariantTable::sort_genomically(std::span<VariantIndex> indices) const {
   return true;
 }
 
-std::vector<std::pair<std::string_view, VariantIndex>> VariantTable::id_parts() const {
+std::vector<std::pair<std::string_view, VariantIndex>> VariantTable::listed_rs_ids() const {
   std::vector<std::pair<std::string_view, VariantIndex>> parts;
   if (text_.find(';') == std::string::npos) return parts;
   for (VariantIndex index = 0; index < size(); ++index) {
-    for (const std::string_view part : parts_of_id((*this)[index].id))
-      parts.emplace_back(part, index);
+    for (const std::string_view part : parts_of_id((*this)[index].id)) {
+      if (is_rs_id(part)) parts.emplace_back(part, index);
+    }
   }
   return parts;
 }

@@ -59,6 +59,11 @@ Variant parse_positional_id(std::string_view id);
 // the parts of such an ID, and none for any other.
 std::vector<std::string_view> parts_of_id(std::string_view id);
 
+// Any other part of a list may be a mere tag, such as DEL, or a position.
+inline bool is_rs_id(std::string_view id) {
+  return id.size() > 2 && id.starts_with("rs") && id[2] >= '0' && id[2] <= '9';
+}
+
 using VariantIndex = std::uint32_t;
 inline constexpr VariantIndex no_variant = ~VariantIndex{0};
 
@@ -82,8 +87,8 @@ class VariantTable {
   // In a table sorted by locus, the first variant at or after `locus`, which is not before `from`.
   [[nodiscard]] VariantIndex first_from(Locus locus, VariantIndex from = 0) const;
 
-  // Every part of an ID that has several, with its variant.
-  [[nodiscard]] std::vector<std::pair<std::string_view, VariantIndex>> id_parts() const;
+  // Every rsID that is part of a list, with its variant.
+  [[nodiscard]] std::vector<std::pair<std::string_view, VariantIndex>> listed_rs_ids() const;
 
   [[nodiscard]] VariantIndex size() const { return static_cast<VariantIndex>(entries_.size()); }
   [[nodiscard]] Locus locus(VariantIndex index) const { return entries_[index].locus; }

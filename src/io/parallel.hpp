@@ -70,15 +70,20 @@ void ordered_pipeline(Produce produce, Work work, Consume consume, double items_
   if (first_error) std::rethrow_exception(first_error);
 }
 
-// As ordered_pipeline, for work that takes `bytes_for(item)`. Where that is above
-// `bytes_per_thread`, fewer items run at once, and the spare threads can help within them.
+// For items that each take `bytes` to work on: the `usual` number, or so few that together they
+// stay within `bytes_per_thread`. The spare threads can then help within an item.
+inline double items_per_thread_within(double bytes_per_thread, double bytes, double usual) {
+  const double threads = tbb::this_task_arena::max_concurrency();
+  const double fitting = std::max(1.0, std::floor(threads * bytes_per_thread / bytes));
+  return fitting < threads ? (fitting + 0.5) / threads : usual;
+}
+
+// As ordered_pipeline, with that number changing with `bytes_for(item)`.
 template <class Produce, class Work, class Consume, class Bytes>
 void pipeline_within_memory(Produce produce, Work work, Consume consume, Bytes bytes_for,
                             double bytes_per_thread) {
-  const double threads = tbb::this_task_arena::max_concurrency();
   const auto items_per_thread = [&](const auto& item) {
-    const double fitting = std::max(1.0, std::floor(threads * bytes_per_thread / bytes_for(item)));
-    return fitting < threads ? (fitting + 0.5) / threads : 2;
+    return items_per_thread_within(bytes_per_thread, bytes_for(item), 2);
   };
   for (auto waiting = produce(); waiting;) {
     const double allowed = items_per_thread(*waiting);

@@ -32,7 +32,9 @@ double Spectrum::least() const {
   const auto count = static_cast<double>(size());
   double level = std::ranges::min(rows_, {}, &Row::diagonal).diagonal -
                  2 * std::sqrt(std::ranges::max(rows_, {}, &Row::coupling).coupling);
-  for (int iteration = 0; iteration < 100; ++iteration) {
+  // If it is repeated, a step may go only 2 / sqrt(count) of the way.
+  const int most_steps = 100 + static_cast<int>(20 * std::sqrt(count));
+  for (int iteration = 0; iteration < most_steps; ++iteration) {
     Shrunk sums;
     double inverse = 0;  // 1 / d
     double slope = 0;    // -d' / d

@@ -82,6 +82,13 @@ TEST(Spectrum, FindsTheLeastEigenvalueOfEitherSign) {
   }
 }
 
+TEST(Spectrum, FindsALeastEigenvalueThatIsOftenRepeated) {
+  std::vector<double> diagonal(6000, 5.01);
+  std::vector<double> subdiagonal(5999);
+  for (std::size_t i = 0; i < subdiagonal.size(); i += 2) subdiagonal[i] = 5;
+  EXPECT_NEAR(Spectrum(diagonal, subdiagonal).least(), 0.01, 1e-10);
+}
+
 // A dense matrix with known eigenvalues over nine orders of magnitude, some repeated and some 0.
 TEST(Spectrum, GivesWhatTheEigenvaluesWould) {
   RandomStream random(2);

@@ -43,7 +43,8 @@ SmutResults scan_mediators(const SmutOptions& options, const SmutCohort& cohort,
       }
       return 1;
     };
-    ordered_map(mediators + groups.size(), test, advance);
+    ordered_map(mediators + groups.size(), test, advance,
+                items_per_thread_within(bytes_per_thread, tester.bytes_to_test(set), 4));
     return results;
   }
 

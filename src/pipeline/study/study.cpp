@@ -86,6 +86,8 @@ void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpene
 
   std::vector<std::unique_ptr<Log>> logs(qtl_sets + listed.size());
   std::ranges::generate(logs, [&] { return context.log.branch(); });
+  // Several outcomes have one bar of progress between them, so each speaks only when it is read.
+  const std::size_t followed_at_once = listed.size() == 1 ? logs.size() : qtl_sets;
   context.log.follow(*logs[0]);
   std::set<std::string> names;
   std::size_t done = 0;
@@ -96,6 +98,7 @@ void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpene
         return tbb::this_task_arena::isolate([&] { return load(i, *logs[i]); });
       },
       [&](std::vector<std::unique_ptr<DataSet>>& sets) {
+        if (done >= followed_at_once) context.log.follow(*logs[done]);
         for (auto& set : sets) {
           if (!names.insert(set->name).second) {
             throw InputError("two outcomes are called '{}'; name them in an --outcome-list",
@@ -106,7 +109,7 @@ void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpene
         }
         if (progress) progress->advance();
         if (++done == qtl_sets) progress.emplace(context.log, "Reading outcomes", listed.size());
-        if (done < logs.size()) context.log.follow(*logs[done]);
+        if (done < followed_at_once) context.log.follow(*logs[done]);
       },
       1);
 }
