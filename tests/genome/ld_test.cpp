@@ -126,6 +126,25 @@ TEST(Ld, EverySimdTargetPrunesEachSetAsTheNaiveTwinDoes) {
   });
 }
 
+TEST(Ld, ThereIsNoneAcrossChromosomes) {
+  VariantTable variants;
+  for (std::uint32_t v = 0; v < 7; ++v) variants.push_back({"", {1 + v / 2, 1 + v}, "A", "C"});
+  const auto bytes =
+      std::make_shared<std::vector<std::uint8_t>>(7 + PackedGenotypes::padding, 0b11111000);
+  (*bytes)[6] = 0;  // the last does not vary, and the others are all alike
+  const Panel panel(variants, {{{bytes, bytes->data()}, 4, 7}},
+                    std::vector<std::size_t>{0, 1, 2, 3});
+  EXPECT_EQ(ld_matrix(panel, Variants{0, 2, 6}).values,
+            (std::vector<double>{1, 0, 0, 0, 1, 0, 0, 0, 1}));
+  std::vector<std::uint32_t> kept;
+  for (const Survivor& survivor :
+       Pruner(panel, 0.05)
+           .prune(Variants{0, 1, 2, 3, 4, 5}, std::vector<std::uint32_t>{5, 0, 3, 2, 1, 4},
+                  {1, 1, 1, 1, 1, 1}))
+    kept.push_back(survivor.row);
+  EXPECT_EQ(kept, (std::vector<std::uint32_t>{0, 3, 5}));
+}
+
 TEST(Ld, EverySimdTargetFindsTheVariantsInModerateLd) {
   on_every_target([](const Panel& panel, const Variants& variants, RandomStream&) {
     const std::vector<bool> between = have_r2_between(panel, variants[0], variants, 0.0101, 0.5001);
