@@ -137,13 +137,13 @@ class Pruning {
 }  // namespace
 
 Pruner::Pruner(const Panel& panel, double r2_threshold)
-    : panel_(panel),
-      r_threshold_(pairwise::threshold_of(r2_threshold)),
-      last_linked_(remembered_variants) {}
+    : panel_(panel), r_threshold_(pairwise::threshold_of(r2_threshold)) {}
 
 std::vector<Survivor> Pruner::prune(std::span<const VariantIndex> variants,
                                     std::span<const std::uint32_t> ranked,
                                     std::vector<SetBits> membership, PruningLimits limits) const {
+  std::call_once(first_use_,
+                 [this] { last_linked_ = decltype(last_linked_)(remembered_variants); });
   Pruning pruning(panel_, r_threshold_, last_linked_, variants, std::move(membership));
   // The rows that look undecided are listed a few at a time, so that the others cost no branch.
   constexpr std::size_t batch = 32;

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -44,6 +45,7 @@ class Pruner {
   // word. A locus is pruned many times in much the same way, and this spares most repeats their
   // genotypes.
   mutable std::vector<std::atomic<std::uint64_t>> last_linked_;
+  mutable std::once_flag first_use_;
 };
 
 }  // namespace mediant

@@ -110,10 +110,12 @@ void OutputFile::finish() {
     if (bgzf_compress(block.data(), &size, "", 0, 1) != 0) fail();
     write_all(descriptor_, {block.data(), size}, path_);
   }
-  if (::fdatasync(descriptor_) != 0) fail();
+  // Only starts the writing, so that the files of a run go to the disk together.
+  ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void OutputFile::link() {
+  if (::fdatasync(descriptor_) != 0) fail();
   const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
   if (nameless_ &&
       ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_path_.c_str(), AT_SYMLINK_FOLLOW) != 0)
