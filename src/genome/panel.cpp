@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace mediant {
 
@@ -70,14 +71,23 @@ std::uint64_t Panel::count_calls(VariantIndex variant) const {
 }
 
 void Panel::count_ahead(std::span<const VariantIndex> variants) const {
+  if (counts_.empty()) return;
+  Variants wanted(variants.size());
+  std::size_t count = 0;
+  for (const VariantIndex variant : variants) {
+    wanted[count] = variant;
+    count += static_cast<std::size_t>(counts_[variant].load(std::memory_order_relaxed) == 0);
+  }
+  // A prefetch is ignored where nothing is mapped yet, and one read maps 64 kB.
+  for (std::uintptr_t last = 0; const VariantIndex variant : std::span(wanted).first(count)) {
+    const std::uintptr_t region = reinterpret_cast<std::uintptr_t>(row(variant)) >> 16;
+    if (std::exchange(last, region) != region)
+      static_cast<void>(*static_cast<const volatile std::uint8_t*>(row(variant)));
+  }
   constexpr std::size_t look_ahead = 8;
-  const auto is_counted = [this](VariantIndex variant) {
-    return counts_[variant].load(std::memory_order_relaxed) != 0;
-  };
-  for (std::size_t i = 0; !counts_.empty() && i < variants.size(); ++i) {
-    if (i + look_ahead < variants.size() && !is_counted(variants[i + look_ahead]))
-      prefetch(variants[i + look_ahead]);
-    if (!is_counted(variants[i])) count_calls(variants[i]);
+  for (std::size_t i = 0; i < count + look_ahead; ++i) {
+    if (i < count) prefetch(wanted[i]);
+    if (i >= look_ahead) count_calls(wanted[i - look_ahead]);
   }
 }
 

@@ -30,6 +30,13 @@ void ordered_pipeline(Produce produce, Work work, Consume consume, double items_
   using Handle = std::shared_ptr<Job>;
 
   const int threads = tbb::this_task_arena::max_concurrency();
+  if (threads == 1) {
+    while (std::optional<Item> item = produce()) {
+      Result result = work(*item);
+      consume(result);
+    }
+    return;
+  }
   // Errors are carried to the end, not thrown through TBB, which would leak the items in flight.
   std::atomic<bool> failed = false;
   std::exception_ptr first_error;
@@ -63,7 +70,7 @@ void ordered_pipeline(Produce produce, Work work, Consume consume, double items_
     }
   };
   tbb::parallel_pipeline(
-      threads == 1 ? 1 : static_cast<std::size_t>(std::max(1.0, threads * items_per_thread)),
+      static_cast<std::size_t>(std::max(1.0, threads * items_per_thread)),
       tbb::make_filter<void, Handle>(tbb::filter_mode::serial_in_order, first) &
           tbb::make_filter<Handle, Handle>(tbb::filter_mode::parallel, second) &
           tbb::make_filter<Handle, void>(tbb::filter_mode::serial_in_order, third));

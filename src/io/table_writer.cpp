@@ -24,8 +24,9 @@ std::string_view unguarded(std::string_view cell) {
 
 void Record::put(std::string_view text) {
   if (text.empty()) text = "NA";
-  const bool quoted = std::ranges::any_of(
-      text, [](char c) { return c == '\t' || c == '"' || c == '\n' || c == '\r'; });
+  std::uint8_t least = 255;  // found without a branch, since some cells are long lists
+  for (const char c : text) least = std::min(least, static_cast<std::uint8_t>(c));
+  const bool quoted = least <= '"' && text.find_first_of("\t\"\n\r") != std::string_view::npos;
   if (quoted) text_ += '"';
   if (looks_like_formula(text)) text_ += '\'';
   if (!quoted) {
