@@ -1,7 +1,7 @@
 # Times mediant and smrivw on the study in the working directory. The caller sets `mediant` and
 # `smrivw` to their paths.
 
-ours <- function(arguments, threads = 1, runs = 9, out = "ours") {
+ours <- function(arguments, threads = 1, runs = 25, out = "ours") {
   measure(paste(mediant, arguments, "--bfile panel --out", out, "--threads", threads), runs)
 }
 theirs <- function(arguments) {
