@@ -66,7 +66,10 @@ inline double quantile(std::span<double> values, double share) {
 // are equal, few are tested: once more of those have passed than lie on either side, they have won.
 template <class Test>
 double median_where(const std::vector<double>& values, Test passes) {
-  std::vector<double> passed = values;
+  // Any guess is safe, and the median of a few finds a value that prevails.
+  std::vector<double> passed;
+  for (std::size_t i = 0; i < values.size(); i += values.size() / 15 + 1)
+    passed.push_back(values[i]);
   const double likely = values.empty() ? 0 : quantile(passed, 0.5);
   auto needed =
       std::max(std::ranges::count_if(values, [=](double value) { return value < likely; }),

@@ -29,10 +29,12 @@ ScaleEvidence sample_errors(const QtlSource& source,
   std::vector<std::pair<std::size_t, std::size_t>> order;
   for (const Feature& feature : source.features)
     order.emplace_back(std::hash<std::string>()(feature.id), order.size());
-  std::ranges::sort(order);
+  std::ranges::make_heap(order, std::greater());
   for (std::size_t i = 0;
-       i < order.size() && (evidence.count < enough || (ratios.size() < 5 && i < 200)); ++i) {
-    const std::vector<Association> associations = source.read(order[i].second);
+       !order.empty() && (evidence.count < enough || (ratios.size() < 5 && i < 200)); ++i) {
+    std::ranges::pop_heap(order, std::greater());
+    const std::vector<Association> associations = source.read(order.back().second);
+    order.pop_back();
     std::vector<double> rare;
     std::vector<double> common;
     const auto stride = static_cast<std::uint32_t>(associations.size() / most_per_feature + 1);
