@@ -80,7 +80,9 @@ endforeach()
 # Fused products would make a correlation depend on which of its variants comes first.
 target_compile_options(mediant_genome PRIVATE -ffp-contract=off)
 # In a unity build GCC takes every .cpp file for a header.
-target_compile_options(mediant_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+foreach(folder genome io)
+  target_compile_options(mediant_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endforeach()
 # CLI11 is slow to compile and its speed does not matter.
 set_target_properties(mediant_cli PROPERTIES UNITY_BUILD ON)
 target_compile_options(mediant_cli PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0>)
