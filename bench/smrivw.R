@@ -39,7 +39,8 @@ their_trait_screen <- function() {
   theirs("--smr-ivw --smr-wind 1000 --beqtl-summary mqtl --gwas-summary trait1.ma")
 }
 
-# The time for some of the probes, and from that the time for all.
+# The time for some of the probes, and from that the time for all. The first probe with a result
+# gives the time of loading: smrivw gives up early on a probe without instruments.
 their_transcript_screen <- function(every) {
   probes <- utils::read.table("mqtl.epi")$V2
   cis <- function(chosen) {
@@ -47,7 +48,8 @@ their_transcript_screen <- function(every) {
                  "--extract-exposure-probe", list_file(chosen)))
   }
   part <- cis(probes[seq(1, length(probes), every)])
-  rest <- (every - 1) * (part - cis(probes[1]))[["cpu"]]
+  loading <- cis(read_tsv("theirs.msmr")$Expo_ID[1])
+  rest <- (every - 1) * (part - loading)[["cpu"]]
   list(part = part, all = replace(part, "cpu", part[["cpu"]] + rest))
 }
 
