@@ -18,6 +18,7 @@ for (part in strsplit(options$parts, ",")[[1]]) run_part(part)
 files <- file.path(options$out, c("summary_calibration.tsv", "smut_calibration.tsv"))
 rows <- do.call(rbind, lapply(files[file.exists(files)], read.delim,
                               colClasses = c(target = "character")))
+rows <- rows[order(match(rows$topic, rows$topic)), ]
 write_table(rows, file.path(options$out, "calibration.tsv"))
 
 # To the second digit of a small error, or the first of a large one.

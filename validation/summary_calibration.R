@@ -110,9 +110,7 @@ study_errors <- function(d) {
 
 for (setting in list(NULL, c("--eqtl-n", 3000), c("--gwas-n", "100000"), c("--panel", 503))) {
   calibrate("Proportion under LD", name_of(setting),
-            seeds(if (is.null(setting)) 100 else 60),
-            function(seed) mediate_study(simulate_study(seed, setting)),
-            study_errors)
+            seeds(200), function(seed) mediate_study(simulate_study(seed, setting)), study_errors)
 }
 
 # 3. The DNAm-transcript screen of such studies.
