@@ -17,6 +17,10 @@ namespace {
 
 std::function<void(const std::string&, int)> input_watcher;
 
+[[noreturn]] void fail_to_open(const std::string& path) {
+  throw InputError("{}: cannot open: {}", path, std::strerror(errno));
+}
+
 }  // namespace
 
 InputWatch::InputWatch(std::function<void(const std::string& path, int descriptor)> see) {
@@ -27,13 +31,17 @@ InputWatch::~InputWatch() {
   input_watcher = nullptr;
 }
 
+void require_readable(const std::string& path) {
+  if (::access(path.c_str(), R_OK) != 0) fail_to_open(path);
+}
+
 int open_input(const std::string& path) {
   std::error_code unreadable;
   if (std::filesystem::is_directory(path, unreadable)) {
     throw InputError("{}: expected a file, found a directory", path);
   }
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw InputError("{}: cannot open: {}", path, std::strerror(errno));
+  if (descriptor < 0) fail_to_open(path);
   absl::Cleanup close_on_error = [descriptor] { ::close(descriptor); };
   if (input_watcher) input_watcher(path, descriptor);
   std::move(close_on_error).Cancel();

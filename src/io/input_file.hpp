@@ -12,6 +12,9 @@ namespace mediant {
 // here, so that htslib never takes a name for a URL.
 int open_input(const std::string& path);
 
+// Fails as open_input() would on a file that is not there, but leaves a pipe untouched.
+void require_readable(const std::string& path);
+
 // While it lives, open_input() tells it of each file, on whichever thread opens that. There is one
 // at a time.
 class InputWatch {

@@ -269,6 +269,13 @@ TEST(SummaryInputs, DamagedFilesAreRefused) {
   expect_refusal(with_panel("mr") + on_trait() + "--exposure nowhere", {"nowhere: cannot open"});
 }
 
+TEST(SummaryInputs, AMistypedPathIsReportedBeforeAnyDataSetIsRead) {
+  const Workspace workspace;
+  write_file("empty.ma", "");
+  expect_refusal(with_panel("mr") + by_mqtl() + "--outcome empty.ma nowhere.ma",
+                 {"nowhere.ma: cannot open"});
+}
+
 TEST(SummaryInputs, UnreadFormatsAreGivenTheCommandThatConvertsThem) {
   const Workspace workspace;
   write_file("a.pgen", "x");

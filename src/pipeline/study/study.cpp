@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "io/error.hpp"
+#include "io/input_file.hpp"
 #include "io/parallel.hpp"
 #include "pipeline/study/scope.hpp"
 
@@ -17,6 +18,13 @@ StudyOptions with_shared_options(StudyOptions options) {
       options.outcome.shared_columns = options.columns;
   options.instruments.maf = options.reference.filters.maf;
   return options;
+}
+
+// A mistyped path should not wait until the files before it are read.
+void require_files(const DataSource& source) {
+  for (const std::string& path : source.paths) {
+    if (!is_besd(path)) require_readable(path);
+  }
 }
 
 }  // namespace
@@ -35,7 +43,12 @@ Study::Study(StudyOptions given, Run& run)
       reference(options.reference, run.log, scope_of_study(options)),
       rules(reference.panel(), options.instruments) {
   const std::vector<ListedOutcome> listed = list_outcomes(options.outcome, options.outcome_list);
-  for (const ListedOutcome& outcome : listed) run.outputs.protect(outcome.source.paths[0]);
+  require_files(options.exposure);
+  require_files(options.mediator);
+  for (const ListedOutcome& outcome : listed) {
+    require_files(outcome.source);
+    run.outputs.protect(outcome.source.paths[0]);
+  }
   const std::size_t gwas_bytes =
       listed.size() * reference.panel().size() * (sizeof(mr::TraitCell) + sizeof(float));
   const LoadContext context{reference, options.instruments.frequency_gap, run.prefix(),
