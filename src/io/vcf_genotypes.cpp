@@ -110,7 +110,7 @@ void refuse_unread_genotypes(const std::string& path) {
   const std::string prefix = path.substr(0, path.size() - 5);
   throw InputError(
       "{}: PLINK 2 and BGEN files are not read; convert with: plink2 {} --export vcf bgz "
-      "vcf-dosage=DS --out {}",
+      "vcf-dosage=DS-force --out {}",
       path,
       pgen ? "--pfile " + prefix
            : fmt::format("--bgen {} ref-first --sample {}.sample", path, prefix),
@@ -209,6 +209,29 @@ struct VcfGenotypes::State {
     for (std::size_t i = 0; i < selected.size(); ++i) {
       visit(i, count_copies(calls.values + selected[i] * width, width, allele));
     }
+  }
+
+  // Imputation servers and PLINK 2 give a haploid sample's DS from 0 to 1.
+  void double_haploid(std::span<float> values) {
+    const int width = calls.load(header.get(), record.get(), "GT", BCF_HT_INT);
+    std::vector<float*> haploid;
+    for (std::size_t i = 0; i < values.size() && width > 0; ++i) {
+      if (width == 1 || calls.values[selected[i] * width + 1] == bcf_int32_vector_end)
+        haploid.push_back(&values[i]);
+    }
+    if (std::ranges::any_of(haploid, [](const float* value) { return *value > 1.01F; })) return;
+    for (float* value : haploid) *value *= 2;
+  }
+
+  // PLINK 2 leaves out a DS that is a whole number.
+  void fill_from_calls(std::span<float> values) {
+    const auto is_unknown = [](float value) { return std::isnan(value); };
+    if (std::ranges::none_of(values, is_unknown) ||
+        bcf_get_fmt(header.get(), record.get(), "GT") == nullptr)
+      return;
+    for_each_call([&](std::size_t sample, int copies) {
+      if (is_unknown(values[sample]) && copies >= 0) values[sample] = static_cast<float>(copies);
+    });
   }
 
   std::string path;
@@ -321,6 +344,8 @@ void VcfGenotypes::read_dosages(Field field, std::span<float> dosages) {
     }
     dosages[i] = std::isnan(dosage) ? static_cast<float>(missing) : dosage;
   }
+  if (!is_autosome(state.locus.chromosome)) state.double_haploid(dosages);
+  if (field == Field::ds_or_gt) state.fill_from_calls(dosages);
 }
 
 }  // namespace mediant

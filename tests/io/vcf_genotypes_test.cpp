@@ -58,10 +58,23 @@ TEST(VcfGenotypes, SplitsSitesAndPrefersDosagesInEveryEncoding) {
        {write_file("g.vcf", three_sample_vcf + "\n"), write_file("g.vcf.gz", three_sample_vcf),
         write_as_bcf(write_file("g.vcf.bgz", three_sample_vcf))}) {
     VcfGenotypes file(path);
-    EXPECT_THAT(describe_variants(file),
-                ElementsAre("rs1 1:10 C 0.25,nan,1.5", "rs2 1:12 C 1,nan,0", "rs2 1:12 G 1,nan,2",
-                            " 23:5 T 2,1,0"));
+    EXPECT_THAT(describe_variants(file), ElementsAre("rs1 1:10 C 0.25,1,1.5", "rs2 1:12 C 1,nan,0",
+                                                     "rs2 1:12 G 1,nan,2", " 23:5 T 2,1,0"));
   }
+}
+
+TEST(VcfGenotypes, CallsStandInForAbsentDosagesAndHaploidOnesCountTwice) {
+  const Workspace workspace;
+  const std::string path =
+      write_file("g.vcf", three_sample_vcf.substr(0, three_sample_vcf.find("chr1\t10")) +
+                              "chr1\t1\ta\tA\tC\t.\t.\t.\tGT:DS\t1/1\t./.\t0/1:0.75\n"
+                              "chrX\t1\tb\tA\tC\t.\t.\t.\tGT:DS\t1:0.75\t0/1:0.75\t1\n"
+                              "chrX\t2\tc\tA\tC\t.\t.\t.\tGT:DS\t1:1.75\t0/1:0.75\t0:0.25\n");
+  VcfGenotypes either(path);
+  EXPECT_THAT(describe_variants(either),
+              ElementsAre("a 1:1 C 2,nan,0.75", "b 23:1 C 1.5,0.75,2", "c 23:2 C 1.75,0.75,0.25"));
+  VcfGenotypes only(path);
+  EXPECT_EQ(describe_variants(only, Field::ds)[0], "a 1:1 C nan,nan,0.75");
 }
 
 TEST(VcfGenotypes, PacksTheHardCallsOfSelectedSamples) {
