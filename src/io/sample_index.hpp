@@ -25,6 +25,7 @@ struct IdColumns {
 
   std::optional<std::size_t> family;
   std::size_t individual = 0;
+  bool after_row_numbers = false;
 };
 
 // Finds the genotyped samples by the names that other files give them. The family ID counts where

@@ -1,66 +1,64 @@
 #include "io/sample_table.hpp"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "io/error.hpp"
+#include "io/sample_layout.hpp"
 #include "io/table_header.hpp"
 #include "numeric/tails.hpp"
 
 namespace mediant {
 namespace {
 
+// Among numbers these mean missing, but among words they are levels: None, Mild and Severe.
+bool may_be_level(std::string_view field) {
+  return field == "-" || absl::EqualsIgnoreCase({field.data(), field.size()}, "none");
+}
+
+// A spreadsheet saves a cell as it shows it.
+std::optional<double> parse_percentage(std::string_view field) {
+  if (!field.ends_with('%')) return std::nullopt;
+  field.remove_suffix(field.ends_with(" %") ? 2 : 1);
+  const double percent = parse_number(field).value_or(missing);
+  return std::isnan(percent) ? std::nullopt : std::optional(percent / 100);
+}
+
 void append_entry(SampleVariable& variable, std::string_view field) {
-  const std::optional<double> number = parse_number(field);
-  if (!number) {
+  std::optional<double> number = parse_number(field);
+  if (!number) number = parse_percentage(field);
+  if (!number || (std::isnan(*number) && may_be_level(field))) {
     variable.words.resize(variable.numbers.size());
     variable.words.emplace_back(field);
   }
   variable.numbers.push_back(number.value_or(missing));
 }
 
-bool is_phenotype_bed(const std::vector<std::string>& header) {
-  return header.size() > 4 && fold_name(header[0]).starts_with("chr") &&
-         fold_name(header[1]).find("start") != std::string::npos;
-}
-
 // BED counts from 0 and leaves out its end.
-Region bed_region(const Row& row) {
-  const Region region{parse_chromosome(row[0]), row.position(1) + 1, row.position(2)};
-  if (region.chromosome == 0) row.fail(0, "a chromosome");
-  if (is_missing(row[1])) row.fail(1, "a position");
-  if (region.last + 1 < region.first) row.fail(2, "an end that is not before the start");
+Region bed_region(const Row& row, std::size_t chromosome) {
+  const std::size_t start = chromosome + 1;
+  const std::size_t end = chromosome + 2;
+  const Region region{parse_chromosome(row[chromosome]), row.position(start) + 1,
+                      row.position(end)};
+  if (region.chromosome == 0) row.fail(chromosome, "a chromosome");
+  if (is_missing(row[start])) row.fail(start, "a position");
+  if (region.last + 1 < region.first) row.fail(end, "an end that is not before the start");
   return {region.chromosome, std::min(region.first, region.last), region.last};
 }
 
-// PLINK's covariate and phenotype files may have no header: FID, IID and then the values.
-void name_columns_if_headerless(TableReader& table, const SampleIndex& index) {
-  const std::vector<std::string>& first = table.header();
-  const bool pair = first.size() > 2 && index.knows(first[1]);
-  if (!pair && !index.knows(first[0])) return;
-  std::vector<std::string> names{"FID", "IID"};
-  if (!pair) names.erase(names.begin());
-  for (int column = 1; names.size() < first.size(); ++column) {
-    names.push_back(fmt::format("V{}", column));
-  }
-  table.impose_header(std::move(names));
-}
-
-// In a first row of data, the same ID can stand twice, and a value can pass for a numeric ID.
-bool has_sample_columns(const std::vector<std::string>& header, const SampleIndex& index) {
-  absl::flat_hash_set<std::string> known;
-  for (const std::string& name : header) {
-    if (index.knows(name)) known.insert(name);
-  }
-  const bool data_row = index.knows(header[0]) || parse_number(header[0]).value_or(missing) >= 0;
-  return is_phenotype_bed(header) ||
-         (known.size() > 2 && (!data_row || 2 * known.size() > header.size() + 4));
-}
-
 }  // namespace
+
+bool SampleVariable::is_word(std::size_t entry) const {
+  return entry < words.size() && !is_missing(words[entry]);
+}
+
+std::size_t SampleVariable::count_words() const {
+  return words.size() - static_cast<std::size_t>(std::ranges::count_if(words, is_missing));
+}
 
 std::string SampleVariable::text(std::size_t entry) const {
   if (is_word(entry)) return words[entry];
@@ -106,12 +104,12 @@ bool SampleTable::admit(SampleName name, const SampleIndex& index, std::size_t l
 
 void SampleTable::read_sample_rows(TableReader& table, const SampleIndex& index,
                                    absl::FunctionRef<bool(std::string_view)> wanted) {
-  name_columns_if_headerless(table, index);
-  const IdColumns ids(table.header());
+  const IdColumns ids = find_id_columns(table, index);
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
     if (ids.holds(column) || name.empty()) continue;  // R leaves its row numbers unnamed
+    if (column == 0 && ids.after_row_numbers) continue;
     all_variable_names_.push_back(name);
     if (!wanted(name)) continue;
     columns.push_back(column);
@@ -126,26 +124,19 @@ void SampleTable::read_sample_rows(TableReader& table, const SampleIndex& index,
 void SampleTable::read_sample_columns(TableReader& table, const SampleIndex& index,
                                       absl::FunctionRef<bool(std::string_view)> wanted) {
   const std::vector<std::string>& header = table.header();
-  const bool bed = is_phenotype_bed(header);
-  const std::size_t name_column = bed ? 3 : 0;
-  if (bed && index.knows(header[name_column])) {
-    throw InputError("{}: expected the gene's ID in the fourth column, found the sample '{}'", path,
-                     header[name_column]);
-  }
-  // QTLtools has a group and a strand after the ID, and tensorQTL has neither.
-  const bool stranded = bed && header.size() > 6 && fold_name(header[5]).starts_with("strand");
+  const LeadingColumns leading(table, index);
   std::vector<std::size_t> columns;
-  for (std::size_t column = stranded ? 6 : name_column + 1; column < header.size(); ++column) {
+  for (std::size_t column = leading.count; column < header.size(); ++column) {
     if (admit({"", header[column]}, index, 0)) columns.push_back(column);
   }
   using Batch = std::vector<SampleVariable>;
   table.for_each_batch<Batch>(
       [&](const Row& row, Batch& batch) {
         SampleVariable& variable = batch.emplace_back();
-        variable.name = row[name_column];
+        variable.name = row[leading.name];
         variable.line = row.line();
         if (!wanted(variable.name)) return;
-        if (bed) variable.region = bed_region(row);
+        if (leading.chromosome) variable.region = bed_region(row, *leading.chromosome);
         variable.numbers.reserve(columns.size());
         for (const std::size_t column : columns) append_entry(variable, row[column]);
       },

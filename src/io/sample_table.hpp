@@ -19,9 +19,9 @@ struct SampleVariable {
   std::size_t line = 0;            // in a table with a row for each variable
   std::optional<Region> region;    // in a phenotype BED
 
-  [[nodiscard]] bool is_word(std::size_t entry) const {
-    return entry < words.size() && !words[entry].empty();
-  }
+  // Not "None" or "-", which are in `words` but are missing unless they are taken as levels.
+  [[nodiscard]] bool is_word(std::size_t entry) const;
+  [[nodiscard]] std::size_t count_words() const;
   // The entry as the file has it, or empty if it is missing.
   [[nodiscard]] std::string text(std::size_t entry) const;
 };

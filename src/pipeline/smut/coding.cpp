@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "io/error.hpp"
 #include "numeric/tails.hpp"
@@ -15,18 +16,26 @@ namespace {
 
 constexpr const char* case_words =
     "true t yes y case cases affected dead died death deceased event";
-constexpr const char* control_words = "false f no n control controls unaffected alive censored";
+constexpr const char* control_words =
+    "false f no n none - control controls unaffected alive censored";
 
 bool is_one_of(const std::string& word, const char* words) {
   const std::set<std::string> listed = absl::StrSplit(words, ' ');
   return listed.contains(word);
 }
 
-// Each entry in lower case, or empty if missing.
-std::vector<std::string> levels_by_entry(const SampleVariable& variable) {
+// Each entry in lower case, or empty if missing. "None" and "-" are levels beside other words, if
+// those are fewer than `most_levels`.
+std::vector<std::string> levels_by_entry(const SampleVariable& variable, std::size_t most_levels) {
   std::vector<std::string> levels(variable.numbers.size());
   for (std::size_t entry = 0; entry < levels.size(); ++entry) {
     if (variable.numbers[entry] != -9) levels[entry] = absl::AsciiStrToLower(variable.text(entry));
+  }
+  std::set<std::string> distinct(levels.begin(), levels.end());
+  distinct.erase("");
+  if (variable.count_words() == 0 || distinct.size() >= most_levels) return levels;
+  for (std::size_t entry = 0; entry < variable.words.size(); ++entry) {
+    if (levels[entry].empty()) levels[entry] = absl::AsciiStrToLower(variable.words[entry]);
   }
   return levels;
 }
@@ -42,7 +51,7 @@ std::string conventional_case(const std::set<std::string>& levels) {
     if (is_one_of(level, case_words)) return level;
   }
   if (is_one_of(*levels.rbegin(), control_words)) {
-    return levels.size() == 2 ? *levels.begin() : "none";
+    return levels.size() == 2 ? *levels.begin() : "(absent)";
   }
   return is_one_of(*levels.begin(), control_words) ? *levels.rbegin() : "";
 }
@@ -85,12 +94,12 @@ std::vector<double> code_times(const SampleTable& table, const SampleVariable& v
 }
 
 bool has_level(const SampleVariable& variable, const std::string& level) {
-  return std::ranges::count(levels_by_entry(variable), absl::AsciiStrToLower(level)) > 0;
+  return std::ranges::count(levels_by_entry(variable, 2), absl::AsciiStrToLower(level)) > 0;
 }
 
 std::vector<double> code_binary(const SampleTable& table, const SampleVariable& variable,
                                 const std::string& case_level, bool is_event, Log& log) {
-  const std::vector<std::string> by_entry = levels_by_entry(variable);
+  const std::vector<std::string> by_entry = levels_by_entry(variable, 2);
   std::set<std::string> levels;
   for (std::size_t entry = 0; entry < by_entry.size(); ++entry) {
     if (by_entry[entry].empty() || levels.contains(by_entry[entry])) continue;
@@ -105,7 +114,7 @@ std::vector<double> code_binary(const SampleTable& table, const SampleVariable& 
   if (!levels.empty() && !levels.contains(chosen)) chosen = conventional_case(levels);
   if (!levels.empty() && chosen.empty()) {
     chosen = *levels.rbegin();
-    if (is_event || variable.words.empty()) {
+    if (is_event || variable.count_words() == 0) {
       throw InputError("{}: '{}' holds '{}' and '{}'; name the {} with --case-level", table.path,
                        variable.name, *levels.begin(), chosen, is_event ? "event" : "case");
     }
@@ -125,10 +134,10 @@ std::vector<SampleVariable> code_covariate(const SampleTable& table, const Sampl
   // One stray word among numbers is a mistake, and no reason to make each number a level.
   const auto numbers =
       std::ranges::count_if(variable.numbers, [](double x) { return !std::isnan(x); });
-  const auto words = std::ssize(variable.words) - std::ranges::count(variable.words, "");
-  if (numbers >= words) return {{variable.name, code_continuous(table, variable, log)}};
+  if (std::cmp_greater_equal(numbers, variable.count_words()))
+    return {{variable.name, code_continuous(table, variable, log)}};
 
-  const std::vector<std::string> by_entry = levels_by_entry(variable);
+  const std::vector<std::string> by_entry = levels_by_entry(variable, variable.numbers.size());
   std::set<std::string> levels(by_entry.begin(), by_entry.end());
   levels.erase("");
   if (levels.size() > std::min<std::size_t>(by_entry.size() / 2, 1000)) {
