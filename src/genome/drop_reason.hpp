@@ -57,6 +57,11 @@ constexpr std::string_view name_of(Drop reason) {
   return drop_names[static_cast<std::size_t>(reason)];
 }
 
+// Whether a row that is dropped so may yet have been about the panel's variant.
+constexpr bool leaves_effect_unknown(Drop reason) {
+  return reason == Drop::allele_mismatch || reason == Drop::swapped_indel;
+}
+
 // How many rows met each fate, being kept included.
 struct DropCounts {
   std::array<std::size_t, drop_names.size()> counts{};

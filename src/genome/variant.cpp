@@ -32,6 +32,10 @@ namespace {
   return static_cast<Chromosome>(std::hash<std::string>()(upper)) | 1U << 31;
 }
 
+bool may_hold_list(std::string_view text) {
+  return text.find(';') != std::string_view::npos || text.find(',') != std::string_view::npos;
+}
+
 }  // namespace
 
 Chromosome parse_chromosome(std::string_view name) {
@@ -74,10 +78,11 @@ Variant parse_positional_id(std::string_view id) {
 
 std::vector<std::string_view> parts_of_id(std::string_view id) {
   std::vector<std::string_view> parts;
-  if (id.find(';') == std::string_view::npos) return parts;
+  if (!may_hold_list(id)) return parts;
   for (const absl::string_view part :
-       absl::StrSplit(absl::string_view(id.data(), id.size()), ';')) {
-    if (!part.empty() && part != ".") parts.emplace_back(part.data(), part.size());
+       absl::StrSplit(absl::string_view(id.data(), id.size()), absl::ByAnyChar(";, "))) {
+    if (std::ranges::any_of(part, absl::ascii_isdigit))
+      parts.emplace_back(part.data(), part.size());
   }
   return parts;
 }
@@ -170,7 +175,7 @@ bool VariantTable::sort_genomically(std::span<VariantIndex> indices) const {
 
 std::vector<std::pair<std::string_view, VariantIndex>> VariantTable::listed_rs_ids() const {
   std::vector<std::pair<std::string_view, VariantIndex>> parts;
-  if (text_.find(';') == std::string::npos) return parts;
+  if (!may_hold_list(text_)) return parts;
   for (VariantIndex index = 0; index < size(); ++index) {
     for (const std::string_view part : parts_of_id((*this)[index].id)) {
       if (is_rs_id(part)) parts.emplace_back(part, index);

@@ -55,11 +55,11 @@ struct Variant {
 // The locus is unknown for any other ID.
 Variant parse_positional_id(std::string_view id);
 
-// A VCF gives several IDs of one variant as rs1;rs2, and PLINK copies that into the .bim. These are
-// the parts of such an ID, and none for any other.
+// A VCF gives several IDs of one variant as rs1;rs2, and PLINK copies that into the .bim; FinnGen
+// has commas. These are the parts of such an ID, but for tags such as DEL, and none for any other.
 std::vector<std::string_view> parts_of_id(std::string_view id);
 
-// Any other part of a list may be a mere tag, such as DEL, or a position.
+// Any other part of a list may be a position, or a tag such as CN2.
 inline bool is_rs_id(std::string_view id) {
   return id.size() > 2 && id.starts_with("rs") && id[2] >= '0' && id[2] <= '9';
 }

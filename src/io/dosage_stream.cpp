@@ -120,17 +120,25 @@ class TableDosages final : public DosageStream {
     if (table.preamble().starts_with("##fileformat=VCF")) {
       throw InputError("{}: expected a table of dosages, found VCF; use --vcf", table.path());
     }
+    const bool is_raw = table.find_column("PAT") && table.find_column("PHENOTYPE");
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < table.header().size(); ++column) {
       const std::string& name = table.header()[column];
       if (ids.holds(column) || std::ranges::count(pedigree, fold_name(name)) > 0) continue;
+      if (is_raw && name.ends_with("_HET")) continue;  // the dominance term of the one before
       columns.push_back(column);
-      ids_.push_back(name);
+      ids_.push_back(is_raw ? with_id_of_raw(name) : name);
     }
     if (columns.empty()) {
       throw InputError("{}: expected a column for each variant after the ID", table.path());
     }
     return columns;
+  }
+
+  // A .raw has the counted allele after the ID. As rs5_A;rs5, it is listed by either.
+  static std::string with_id_of_raw(const std::string& name) {
+    const std::string both = name + ';' + name.substr(0, name.rfind('_'));
+    return name.find('_') == std::string::npos || parts_of_id(both).empty() ? name : both;
   }
 
   static float parse_dosage(const Row& row, std::size_t column) {

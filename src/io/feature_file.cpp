@@ -9,10 +9,6 @@
 namespace mediant {
 namespace {
 
-std::string without_version(const std::string& id) {
-  return id.starts_with("ENS") ? id.substr(0, id.find('.')) : id;
-}
-
 std::vector<Feature> read_feature_table(const std::string& path) {
   TableReader table(path);
   const auto find = [&](std::string_view spellings) {

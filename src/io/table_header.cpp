@@ -137,14 +137,16 @@ TableHeader find_header(std::string_view text) {
 }
 
 char find_delimiter(std::string_view text) {
-  for (const std::string_view line : leading_lines(text)) {
-    if (line.starts_with('#')) continue;
-    // PLINK's and SMR's files mix spaces and tabs freely.
-    return line.find('\t') == std::string_view::npos && split_line(line, ' ').size() < 4
-               ? delimiter_of(line)
-               : ' ';
-  }
-  return ' ';
+  std::vector<std::string_view> lines = leading_lines(text);
+  std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
+  // PLINK's and SMR's files mix spaces and tabs freely.
+  if (lines.empty() || lines[0].find('\t') != std::string_view::npos ||
+      split_line(lines[0], ' ').size() >= 4)
+    return ' ';
+  // A semicolon that only some lines have is within an ID, as in rs1;rs2.
+  const auto has_semicolon = [](std::string_view line) { return split_line(line, ';').size() > 1; };
+  if (std::ranges::all_of(lines, has_semicolon)) return ';';
+  return split_line(lines[0], ',').size() > 1 ? ',' : ' ';
 }
 
 std::string fold_name(std::string_view name) {

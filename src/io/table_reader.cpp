@@ -126,8 +126,19 @@ std::vector<std::vector<std::string>> read_word_lists(const std::string& path) {
   std::vector<std::vector<std::string>> lines;
   TableReader(path, Headerless{}).for_each_row([&](const Row& row) {
     lines.emplace_back(row.fields().begin(), row.fields().end());
-    std::erase(lines.back(), "");
   });
+  // R and pandas number the rows, in a column that the header leaves unnamed.
+  bool numbered = lines.size() > 1 && lines[1].size() > 1 &&
+                  (lines[0][0].empty() || lines[0].size() + 1 == lines[1].size());
+  const std::size_t from_zero = numbered && lines[1][0] == "0" ? 1 : 0;
+  for (std::size_t i = 1; i < lines.size(); ++i)
+    numbered = numbered && lines[i][0] == std::to_string(i - from_zero);
+  if (numbered) lines.erase(lines.begin());
+  for (std::vector<std::string>& line : lines) {
+    if (numbered) line.erase(line.begin());
+    std::erase(line, "");
+  }
+  std::erase(lines, std::vector<std::string>());
   return lines;
 }
 

@@ -46,10 +46,11 @@ void complete_from_id(DescribedVariant& described, bool with_alleles) {
 void describe_variant(const Row& row, const ColumnMap& columns, const VariantFile* file,
                       DescribedVariant& described) {
   Variant& variant = described.variant;
-  std::string_view id = text_in(row, columns, Role::id);
-  id = id.substr(0, id.find(','));  // FinnGen lists every rsID
+  const std::string_view ids = text_in(row, columns, Role::id);
+  // FinnGen lists every rsID. The first will do where a position can stand in for the others.
+  const std::string_view id = ids.substr(0, ids.find(','));
   const std::string_view key = text_in(row, columns, Role::key);
-  variant.id = id;
+  variant.id = columns.has(Role::position) ? id : ids;
   variant.locus = described.rival_locus = {};
   described.key = key.empty() ? id : key;
   described.frequency = missing;

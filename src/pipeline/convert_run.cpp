@@ -8,6 +8,7 @@
 #include "io/error.hpp"
 #include "io/parallel.hpp"
 #include "io/table_writer.hpp"
+#include "pipeline/study/feature_list.hpp"
 #include "pipeline/study/overlap.hpp"
 #include "pipeline/study/scale.hpp"
 #include "pipeline/study/source_opener.hpp"
@@ -74,9 +75,10 @@ class Conversion {
     for (VariantIndex number = 0; number < variants_.size(); ++number)
       numbers_[variants_[number]] = number;
 
-    const NameList chosen(options.extract_feature);
-    for (const Feature& feature : source.features) {
-      if (chosen.allows(feature)) features_.push_back(&feature);
+    const std::vector<bool> chosen =
+        FeatureList(options.extract_feature).choose(source.features, &log);
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      if (chosen[i]) features_.push_back(&source.features[i]);
     }
     std::ranges::stable_sort(features_, {},
                              [](const Feature* f) { return std::tie(f->locus, f->id); });
@@ -197,6 +199,18 @@ class Conversion {
   std::vector<const Feature*> features_;
 };
 
+void check_positions_for_cis(const QtlSource& source, Log& log) {
+  VariantIndex unplaced = 0;
+  for (VariantIndex v = 0; v < source.variants.size(); ++v)
+    unplaced += static_cast<VariantIndex>(!source.variants.locus(v).known());
+  if (unplaced == source.variants.size()) {
+    throw InputError(
+        "--cis-kb would be ignored: the variants of {} have no positions; give --variants",
+        source.path);
+  }
+  if (unplaced > 0) log.warn("{} variants have no position, so --cis-kb keeps them", unplaced);
+}
+
 }  // namespace
 
 void run_convert(const ConvertOptions& options, Run& run) {
@@ -213,6 +227,7 @@ void run_convert(const ConvertOptions& options, Run& run) {
   }
   if (unplaced > 0 && !is_gwas(*source))
     run.log.warn("{} features have no position and are written at 0:0", unplaced);
+  if (!std::isnan(options.cis_kb)) check_positions_for_cis(*source, run.log);
 
   Conversion conversion(*source, options, run.log);
   options.to == "besd" ? conversion.write_besd(run)

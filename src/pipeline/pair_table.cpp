@@ -38,6 +38,11 @@ double PairTable::Entry::number(std::string_view column) const {
   return parse_number(text(column)).value_or(missing);
 }
 
+std::string PairTable::Entry::group(const std::string& column) const {
+  const auto note = notes.find(column);
+  return note == notes.end() ? text(column) : note->second;
+}
+
 PairTable::PairTable(std::span<const std::string> paths, const std::vector<std::string>& keys,
                      const std::vector<std::string>& numbers, bool (*wanted)(const Entry&)) {
   constexpr std::string_view remedy = "expected a table that mediant mediate wrote";
@@ -61,7 +66,8 @@ PairTable::PairTable(std::span<const std::string> paths, const std::vector<std::
   }
 }
 
-std::vector<std::string> PairTable::annotate(const std::string& path, Log& log) {
+std::vector<std::string> PairTable::annotate(const std::string& path,
+                                             std::span<const std::string> wanted, Log& log) {
   TableReader table(path);
   const std::vector<std::string>& header = table.header();
   std::vector<Entry> notes;
@@ -105,7 +111,10 @@ std::vector<std::string> PairTable::annotate(const std::string& path, Log& log) 
   for (Entry& entry : entries) {
     const auto note = by_key.find(key_of(entry, own_keys));
     if (note == by_key.end()) continue;
-    for (const auto& [name, value] : *note->second) entry[name] = value;
+    for (const std::string& name : header) {
+      if (std::ranges::count(wanted, fold_name(name), fold_name) > 0)
+        entry.notes[name] = note->second->text(name);
+    }
   }
   columns_.insert(columns_.begin(), header.begin(), header.end());
   return own_keys;

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <filesystem>
 #include <utility>
 
 #include "io/error.hpp"
@@ -25,6 +26,12 @@ bool Run::write_report(const std::string& path) {
     log.warn("no report is written: {}", error.what());
     return false;
   }
+}
+
+void Run::warn_if_left_over(std::string_view suffix) {
+  const std::string path = prefix_ + std::string(suffix);
+  if (std::error_code absent; std::filesystem::exists(path, absent))
+    log.warn("{} is from an earlier run, and is left as it was", path);
 }
 
 void Run::finish() {

@@ -17,6 +17,8 @@ class Run {
 
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
   OutputFile& open(std::string_view suffix) { return outputs.open(prefix_ + std::string(suffix)); }
+  // For an output that this run does not have, and that could be taken for its own.
+  void warn_if_left_over(std::string_view suffix);
 
   // Writes the report, closes the log with the time and peak memory, and gives every output its
   // name.

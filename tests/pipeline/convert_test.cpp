@@ -70,6 +70,9 @@ TEST(Convert, EachRowKeepsItsSampleSizeAndTransRowsCanBeLeftOut) {
   EXPECT_EQ(rows[1].at("n"), "900");
   EXPECT_THAT(read_file("out.log"), ::testing::HasSubstr("1 trans"));
   expect_refusal("convert --in " + study_file("trait1.ma.gz"), {"--features"});
+  write_file("unplaced.txt",
+             "feature feature_chromosome feature_position rsid ea oa z n\ng 1 100 rs1 A C 4 400\n");
+  expect_refusal("convert --in unplaced.txt --cis-kb 10", {"--cis-kb would be ignored"});
   EXPECT_EQ(run_mediant("convert --in all --out all").status, 2);
 }
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <regex>
+
 #include "support/naive_mediation.hpp"
 
 // Each design and each sensitivity option against the naive twin.
@@ -152,10 +154,15 @@ TEST_F(Designs, ConditionalFWithCorrelatedMediators) {
   check_mediation(whole_mediation() + "--mediator-correlations " + write_file("list.txt", list),
                   genes);
   const std::string by_list = read_file("out.mediation.tsv");
-  run_and_read(whole_mediation() + "--diff-freq 1 --mediator-correlations " +
-                   write_file("square.txt", square),
-               "mediation.tsv");
-  EXPECT_EQ(read_file("out.mediation.tsv"), by_list);
+  const std::string command = whole_mediation() + "--diff-freq 1 --mediator-correlations ";
+  const std::string without_row_names = std::regex_replace(square, std::regex("(^|\n)\\S+ "), "$1");
+  for (const std::string& text :
+       {square, without_row_names, std::regex_replace(square, std::regex("ENSG\\d+"), "$&.7"),
+        list.substr(list.find('\n') + 1)}) {
+    run_and_read(command + write_file("other.txt", text), "mediation.tsv");
+    EXPECT_EQ(read_file("out.mediation.tsv"), by_list) << text;
+  }
+  expect_refusal(command + write_file("none.txt", "a b r\nx y 0.3\n"), {"no correlation between"});
 }
 
 TEST_F(Designs, MediatorsAnywhere) {

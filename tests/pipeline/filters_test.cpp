@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "io/error.hpp"
+#include "pipeline/study/feature_list.hpp"
 #include "support/workspace.hpp"
 
 namespace mediant::testing {
@@ -36,6 +37,31 @@ TEST(Filters, AVariantWithSeveralIdsIsListedByAnyOrByAll) {
                                                                       {"rs1;rs22", false}}) {
     EXPECT_EQ(extract.allows(Variant{.id = id}), is_listed) << id;
     EXPECT_EQ(exclude.allows(Variant{.id = id}), !is_listed) << id;
+  }
+}
+
+TEST(Filters, AListOfIdsMeansTheSameInAnyOrder) {
+  const Workspace workspace;
+  for (const char* text : {"rs1;rs2;DEL\nrs7\n", "rs7\nrs1;rs2;DEL\n", "rs7\nrs1,rs2\n"}) {
+    const VariantFilter extract({.extract = write_file("list", text)});
+    for (const char* id : {"rs1", "rs2;rs1", "rs9; rs2", "rs7"})
+      EXPECT_TRUE(extract.allows(Variant{.id = id})) << id << " in " << text;
+    EXPECT_FALSE(extract.allows(Variant{.id = "rs9;DEL"})) << text;
+  }
+}
+
+TEST(Filters, FeaturesAreListedByTheLongestName) {
+  const Workspace workspace;
+  const std::vector<Feature> features = {
+      {"a", "IL-6"}, {"b", "IL-6 receptor"}, {"c", "1,25-D_level"}, {"1", ""}, {"e", ""}};
+  for (const auto& [text, expected] : std::map<std::string, std::vector<bool>>{
+           {"IL-6 receptor\ne\n", {false, true, false, false, true}},
+           {"1,25-D level\nIL-6\n", {true, false, true, false, false}},
+           {"a e\nunknown\n1\n", {true, false, false, true, true}},
+           {"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b\"\n", {true, true, false, false, false}},
+           {"\"x\"\n\"1\" \"a\"\n", {true, false, false, false, false}},
+           {",0\n0,a\n1,e\n", {true, false, false, false, true}}}) {
+    EXPECT_EQ(FeatureList(write_file("list", text)).choose(features, nullptr), expected) << text;
   }
 }
 

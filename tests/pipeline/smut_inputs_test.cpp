@@ -220,7 +220,88 @@ TEST_F(SmutInputs, EveryGenotypeFormatAndSetGivesOneTable) {
   write_file("sets", read_file("sets") + "stranger rs3\n");
   EXPECT_EQ(table(std::string("--bfile g --mediator genes.bed.gz --sets sets") + all_outcomes),
             expected);
-  EXPECT_THAT(messages, HasSubstr("1 of its mediators, such as 'stranger', are not in use"));
+  EXPECT_THAT(messages, HasSubstr("1 of its lines, such as 'stranger', name no mediator in use"));
+}
+
+TEST_F(SmutInputs, SetsFindAVariantByAnyOfItsIds) {
+  write_file("g.vcf", vcf_text());
+  const std::string rest = std::string(" --mediator-col m --sets sets") + all_outcomes;
+  write_file("sets", "m rs0 rs1 rs2 rs4\n");
+  const std::string expected = table("--vcf g.vcf" + rest);
+
+  // The fifth record has the third's ID and position, with another between them.
+  write_file("g.vcf", absl::StrReplaceAll(vcf_text(), {{"\trs1\t", "\trs1;rs91\t"},
+                                                       {"4000\trs3\t", "3000\trs3\t"},
+                                                       {"5000\trs4\t", "3000\trs2\t"}}));
+  write_file("sets", "m rs90;rs0\nm rs91\nm rs2\n");
+  EXPECT_EQ(table("--vcf g.vcf" + rest), expected);
+
+  for (auto& row : genotypes) {
+    const bool is_header = row[0] == "id";
+    for (std::string& cell : std::span(row).subspan(1)) cell += is_header ? "_G" : "";
+    row.insert(row.begin() + 1, {is_header ? "PAT" : "0", is_header ? "PHENOTYPE" : "-9"});
+    row.emplace_back(is_header ? "rs2_HET" : row[9]);
+  }
+  write_file("sets", "m rs0 rs1_G rs2 rs4\n");
+  EXPECT_EQ(table("--genotypes " + write_cells("g.raw", genotypes, " ") + rest), expected);
+}
+
+Cells with_row_numbers(Cells cells, const std::string& header = "") {
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    cells[i].insert(cells[i].begin(), i == 0 ? header : std::to_string(i));
+  return cells;
+}
+
+TEST_F(SmutInputs, RowNumbersAreNeverTakenForSamples) {
+  const std::string expected = table_with(pheno);
+  pheno[0][0] = "subject";
+  EXPECT_EQ(table_with(with_row_numbers(pheno)), expected);
+  EXPECT_EQ(table_with(with_row_numbers(pheno, "X")), expected);
+
+  for (Cells* cells : {&genotypes, &pheno}) {
+    for (std::size_t i = 1; i < cells->size(); ++i) (*cells)[i][0] = std::to_string(81 - i);
+  }
+  write_cells("g.tsv", genotypes);
+  expect_refusal(basic(write_cells("p.csv", with_row_numbers(pheno), ",")), "or in 'subject'");
+  const std::string by_number = table_with(pheno);
+  pheno[0][0] = "";
+  EXPECT_EQ(table_with(pheno), by_number);
+}
+
+TEST_F(SmutInputs, GenesKeepTheirNamesAndWindowsAsRSavesThem) {
+  write_plink();
+  const auto table_for = [&](const Cells& mediators) {
+    return table("--bfile g --mediator " + write_cells("m.csv", mediators, ",") + all_outcomes);
+  };
+  Cells rows = transposed_cells(genes);
+  EXPECT_EQ(table_for(with_row_numbers(rows)), table_for(rows));
+
+  const Cells places{
+      {"chr", "start", "end"}, {"2", "1999", "2000"}, {"1", "5999", "6000"}, {"3", "0", "1"}};
+  Cells id_first = rows;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    rows[i].insert(rows[i].begin(), places[i].begin(), places[i].end());
+    id_first[i].insert(id_first[i].begin() + 1, places[i].begin(), places[i].end());
+  }
+  const std::string expected = table_for(rows);
+  EXPECT_THAT(expected, HasSubstr("no_variants"));
+  EXPECT_EQ(table_for(id_first), expected);
+  EXPECT_EQ(table_for(with_row_numbers(id_first)), expected);
+  for (const char* name : {"X.chr", "seqnames"}) {
+    rows[0][0] = name;
+    EXPECT_EQ(table_for(rows), expected);
+    EXPECT_EQ(table_for(with_row_numbers(rows)), expected);
+  }
+}
+
+TEST_F(SmutInputs, NoneIsALevelAmongWordsAndMissingAmongNumbers) {
+  const std::string expected = table_with(pheno);
+  EXPECT_EQ(table_with(recoded(2, {{"0", "None"}, {"1", "Severe"}})), expected);
+  EXPECT_EQ(table_with(recoded(5, {{"0", "-"}, {"1", "+"}})), expected);
+  EXPECT_EQ(table_with(with_cell(1, "None")), table_with(with_cell(1, "NA")));
+  pheno = recoded(5, {{"0", "no"}, {"1", "yes"}});
+  EXPECT_EQ(table_with(with_cell(5, "-")), table_with(with_cell(5, "NA")));
+  EXPECT_EQ(table_with(with_cell(1, "5000%")), table_with(with_cell(1, "50")));
 }
 
 TEST_F(SmutInputs, TablesAreIdenticalAtAnyThreadCount) {
@@ -333,6 +414,8 @@ TEST_F(SmutInputs, FiltersChooseTheVariants) {
   write_file("list", "rs1\nrs2\n");
   EXPECT_EQ(count("--extract list"), 2);
   EXPECT_EQ(count("--exclude list"), 10);
+  EXPECT_EQ(count("--exclude " + write_file("other", "rs99\n")), 12);
+  EXPECT_THAT(messages, HasSubstr("--exclude lists no variant"));
   for (std::size_t i = 2; i < genotypes.size(); ++i) genotypes[i][4] = "0.01";
   write_cells("g.tsv", genotypes);
   EXPECT_EQ(count(""), 12);
@@ -376,6 +459,7 @@ TEST_F(SmutInputs, RefusesOptionsThatWouldBeIgnoredAndSetsPastTheLimit) {
   expect_refusal("--genotypes g.tsv --mediator-col m --approx" + rest, "--approx would be ignored");
   expect_refusal(basic() + "--time-col time --event-col died", "survival takes --time-col");
   expect_refusal(basic() + "--bfile g", "exactly one of");
+  expect_refusal("--genotypes g.tsv --mediator-col m,M" + rest, "'m' is given twice");
   expect_refusal(basic() + "--max-set-size 11", "past the limit of 11 variants");
   expect_refusal("--genotypes g.pgen --mediator-col m" + rest, "plink2 --pfile g");
 

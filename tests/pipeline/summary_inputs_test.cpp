@@ -50,6 +50,7 @@ TEST(SummaryInputs, AGwasMayBeSavedInAnyUsualWay) {
       as_text(rows, "pval\tN\tnote\tSE\tBETA\teaf\ta2\ta1\trsid",
               "1\t340,000\t\t{se}\t{beta}\t{f}\t\"{oa_lower}\"\t\"{ea_lower}\"\t\"{id}\""));
   expect_clean_result(as_text(rows, "chr pos ea oa eaf z n", "chr22 {pos} {ea} {oa} {f} {z} {n}"));
+  expect_clean_result(as_text(rows, ma_header, "\"rs0, {id}\" {ea} {oa} {f} {beta} {se} {p} {n}"));
   expect_clean_result(as_text(rows, "SNP A1 A2 freq OR P N", "{id} {ea} {oa} {f} {ratio} {p} {n}"));
   expect_clean_result(
       as_text(rows, ma_header, "22:{pos}:{oa}:{ea} {ea} {oa} {f} {beta} {se} 4.9e-324 {n}"));
@@ -127,6 +128,34 @@ TEST(SummaryInputs, VariantsThatThePanelCannotServeAreAccountedFor) {
   write_file("panel.bim",
              absl::StrReplaceAll(read_file("panel.bim"), {{"22\t" + lead + "\t", "21\tother\t"}}));
   EXPECT_EQ(reason_given(""), "not_in_panel");
+}
+
+TEST(SummaryInputs, AMediatorsInstrumentThatIsLostInTheExposureIsAccountedFor) {
+  const Workspace workspace;
+  const std::string command =
+      with_panel("mediate") + on_trait() + "--exposure blood.mqtl --mediator blood.eqtl";
+  EffectRows rows = study_rows("mqtl");
+  write_file("blood.mqtl", as_plain_table(rows));
+  write_file("blood.eqtl", as_plain_table(study_rows("eqtl")));
+  const auto instruments = run_and_read(command, "instruments.tsv");
+  const auto is_unreported = [&](const ResultRow& row) {
+    return std::ranges::count(rows, row.at("variant"), &EffectRow::id) == 0;
+  };
+  const auto unreported = std::ranges::find_if(instruments, is_unreported);
+  ASSERT_NE(unreported, instruments.end());
+
+  const EffectRows of_genes = study_rows("eqtl");
+  EffectRow odd = *std::ranges::find(of_genes, unreported->at("variant"), &EffectRow::id);
+  odd.feature = rows[0].feature;
+  odd.feature_position = rows[0].feature_position;
+  odd.z = 0.1;
+  odd.frequency += odd.frequency < 0.5 ? 0.3 : -0.3;
+  rows.push_back(odd);
+  write_file("blood.mqtl", as_plain_table(rows));
+  const ResultRow lost =
+      rows_with(run_and_read(command, "dropped.tsv.gz"), "variant", odd.id).at(0);
+  EXPECT_EQ(lost.at("data_set") + " " + lost.at("reason") + " " + lost.at("candidate_in"),
+            "blood_exposure frequency_mismatch blood_mediator");
 }
 
 TEST(SummaryInputs, PalindromesCanBeKeptWhereFrequencyTellsTheStrand) {

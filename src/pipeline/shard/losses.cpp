@@ -109,7 +109,7 @@ void store_losses(const Study& study, ShardRecorder& recorder, Run& run) {
     const QtlSet& set = ledger->set();
     recorder.add("ledger", std::to_string(number), set.name);
     const std::vector<VariantIndex> ranks = genomic_ranks(set.own_variants());
-    ledger->for_each_entry(study.outcomes, study.mediators.get(), [&](const LedgerEntry& entry) {
+    ledger->for_each_entry(study.data_sets(), [&](const LedgerEntry& entry) {
       LedgerLine line{number, ranks[entry.own], entry.precedence, set.own_variants()[entry.own]};
       for (const Loss& loss : entry.losses) {
         line.loss = loss;

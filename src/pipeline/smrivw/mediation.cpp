@@ -138,7 +138,7 @@ SmrivwProbe analyse_probe(const Study& study, const Pair& pair, const mr::Link& 
   } else if (!total.screened.known()) {
     probe.status = status_without_total(study, pair);
   } else {
-    const MediatorCorrelations none("");
+    const MediatorCorrelations none("", {});
     probe.row = LeadPair(study, none, pair).analyse(total, options);
     probe.status = status_in_words(probe.row.result);
   }

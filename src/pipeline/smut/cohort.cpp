@@ -6,6 +6,7 @@
 #include "io/error.hpp"
 #include "io/table_header.hpp"
 #include "pipeline/smut/coding.hpp"
+#include "pipeline/study/feature_list.hpp"
 #include "smut/design.hpp"
 
 namespace mediant {
@@ -28,6 +29,17 @@ smut::Model model_of(const SmutOptions& options, const std::string& type) {
   if (type == "binary") return binomial;
   if (type == "count") return options.count_model == "poisson" ? poisson : negative_binomial;
   return options.ties == "breslow" ? cox_breslow : cox_efron;
+}
+
+void keep_listed(std::vector<SampleVariable>& mediators, const FeatureList& list, Log& log) {
+  std::vector<Feature> features(mediators.size());
+  for (std::size_t i = 0; i < features.size(); ++i) features[i].id = mediators[i].name;
+  const std::vector<bool> listed = list.choose(features, &log);
+  std::vector<SampleVariable> kept;
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    if (listed[i]) kept.push_back(std::move(mediators[i]));
+  }
+  mediators = std::move(kept);
 }
 
 // Values are first laid out by genotyped sample, and then cut down to the cohort.
@@ -186,18 +198,25 @@ class CohortReader {
 
   SampleTable read_mediators() {
     const ColumnNames& names = options_.mediator_columns;
-    const NameList extracted(options_.extract_mediator);
+    const FeatureList extracted(options_.extract_mediator);
     const auto named = any_name_in({names});
     const auto wanted = [&](std::string_view name) {
-      return names.empty() ? extracted.allows(name) : named(name);
+      return names.empty() ? extracted.may_choose(name) : named(name);
     };
     SampleTable table =
         options_.mediator.empty() ? pheno_ : SampleTable(options_.mediator, index_, wanted);
     if (!options_.mediator.empty()) keep_samples_of(table);
     if (!names.empty()) {
       std::vector<SampleVariable> chosen;
-      for (const std::string& name : names) chosen.push_back(table.get(name, "--mediator-col"));
+      for (const std::string& name : names) {
+        const SampleVariable& mediator = table.get(name, "--mediator-col");
+        if (std::ranges::count(chosen, mediator.name, &SampleVariable::name) > 0)
+          throw InputError("the mediator '{}' is given twice", mediator.name);
+        chosen.push_back(mediator);
+      }
       table.variables = std::move(chosen);
+    } else {
+      keep_listed(table.variables, extracted, log_);
     }
     const VariantFilter filter({.chromosomes = options_.filters.chromosomes});
     std::erase_if(table.variables, [&](const SampleVariable& mediator) {

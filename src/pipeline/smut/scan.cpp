@@ -121,7 +121,7 @@ void run_smut(const SmutOptions& options, Run& run) {
                              table);
   }
   write_smut_table(rows, table, run.log);
-  if (groups.empty()) return;
+  if (groups.empty()) return run.warn_if_left_over(".joint.tsv");
   write_smut_table(print_smut_rows(describe_conditional_row, together, &GroupRows::each),
                    run.open(".conditional.tsv"), run.log, ", each mediator given the others");
   write_smut_table(print_smut_rows(describe_joint_row, together, &GroupRows::joint),

@@ -1,7 +1,6 @@
 #include "pipeline/smut/sets.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "io/error.hpp"
 
@@ -17,7 +16,8 @@ SetAssembler::SetAssembler(const SmutOptions& options, const SmutCohort& cohort,
       dosages_(cohort.samples.size()) {
   genotypes.select_samples(cohort.samples);
   if (!options.sets.empty()) {
-    read_lists();
+    mode_ = Mode::lists;
+    lists_.emplace(options.sets, cohort.mediators, log);
   } else if (cohort.mediators[0].region) {
     plan_windows();
   } else if (options.window_kb) {
@@ -30,7 +30,7 @@ void SetAssembler::keep_own_share() {
   // The Gram matrix of q variants on n samples takes n q min(n, q) steps; the rest is like q = 30.
   std::vector<std::uint64_t> work;
   for (std::size_t mediator = 0; mediator < cohort_.mediators.size(); ++mediator) {
-    const std::size_t q = mode_ == Mode::lists ? awaited_[mediator]
+    const std::size_t q = lists_ ? lists_->awaited(mediator)
                           : mode_ == Mode::windows
                               ? genotypes_.count_in(windows_[mediator]).value_or(0)
                               : 0;
@@ -50,9 +50,7 @@ void SetAssembler::keep_own_share() {
   }
   if (mode_ == Mode::windows && genotypes_.restrict_to(own_windows))
     log_.detail("Reading the windows through the index");
-  for (auto& [id, mediators] : listed_)
-    std::erase_if(mediators, [this](std::size_t mediator) { return !own_[mediator]; });
-  absl::erase_if(listed_, [](const auto& entry) { return entry.second.empty(); });
+  if (lists_) lists_->keep(own_);
 }
 
 void SetAssembler::plan_windows() {
@@ -67,36 +65,6 @@ void SetAssembler::plan_windows() {
     const Region gene = mediator.region.value_or(Region());
     windows_.push_back(
         {gene.chromosome, gene.first - std::min(gene.first, reach), gene.last + reach});
-  }
-}
-
-void SetAssembler::read_lists() {
-  mode_ = Mode::lists;
-  absl::flat_hash_map<std::string, std::size_t> index_of;
-  for (const SampleVariable& m : cohort_.mediators) index_of.emplace(m.name, index_of.size());
-  awaited_.resize(cohort_.mediators.size());
-  std::set<std::string> unknown;
-  TableReader(options_.sets, Headerless{2}).for_each_row([&](const Row& row) {
-    const auto mediator = index_of.find(std::string(row[0]));
-    if (mediator == index_of.end()) {
-      if (row.line() > 1) unknown.emplace(row[0]);  // the first may be a header
-      return;
-    }
-    for (const std::string_view id : row.fields().subspan(1)) {
-      if (id.empty()) continue;
-      std::vector<std::size_t>& mediators = listed_[std::string(id)];
-      if (std::ranges::count(mediators, mediator->second) > 0) continue;
-      mediators.push_back(mediator->second);
-      ++awaited_[mediator->second];
-    }
-  });
-  if (listed_.empty()) {
-    throw InputError("{}: expected lines of a mediator, such as '{}', and its variants, found none",
-                     options_.sets, cohort_.mediators[0].name);
-  }
-  if (!unknown.empty()) {
-    log_.warn("{}: {} of its mediators, such as '{}', are not in use, and their sets are left out",
-              options_.sets, unknown.size(), *unknown.begin());
   }
 }
 
@@ -122,14 +90,15 @@ void SetAssembler::take_variant() {
       first_variant_ += fmt::format(" at {}:{}", variant.locus.chromosome, variant.locus.position);
     }
   }
-  const std::vector<std::size_t> mediators = mode_ == Mode::windows ? move_windows_to(variant)
-                                             : mode_ == Mode::lists ? take_listed(variant)
-                                                                    : std::vector<std::size_t>{0};
+  std::vector<std::size_t> mediators = {0};
+  if (mode_ == Mode::windows) mediators = move_windows_to(variant);
+  if (lists_) mediators = lists_->take(variant, [this](std::size_t own) { complete(own); });
   if (mediators.empty()) return;
   if (filter_.allows(variant)) {
     add_to(mediators);
   } else {
     ++filtered_;
+    has_excluded_ |= filter_.excludes(variant);
   }
 }
 
@@ -154,19 +123,6 @@ std::vector<std::size_t> SetAssembler::move_windows_to(const Variant& variant) {
     return behind;
   });
   return open_;
-}
-
-// The alleles of one site follow each other under one ID, so a list stays open until the ID
-// changes.
-std::vector<std::size_t> SetAssembler::take_listed(const Variant& variant) {
-  if (variant.id == last_id_) return last_listed_;
-  for (const std::size_t mediator : last_listed_) {
-    if (--awaited_[mediator] == 0) complete(mediator);
-  }
-  last_id_ = variant.id;
-  auto entry = listed_.extract(last_id_);
-  last_listed_ = entry ? std::move(entry.mapped()) : std::vector<std::size_t>();
-  return last_listed_;
 }
 
 void SetAssembler::add_to(const std::vector<std::size_t>& mediators) {
@@ -227,10 +183,11 @@ void SetAssembler::report() const {
       "{} variants used; dropped {} as constant, {} by --max-missing, {} by --maf, and {} by "
       "--chr, --extract or --exclude",
       count(none), count(constant), count(missing_calls), count(rare), filtered_);
-  if (!listed_.empty()) {
-    log_.warn("{} variants of {} are not in the genotypes, such as '{}'", listed_.size(),
-              options_.sets, std::ranges::min_element(listed_)->first);
-  }
+  if (count(missing_calls) > count(none))
+    log_.warn("most variants are dropped by --max-missing, for want of calls");
+  if (!options_.filters.exclude.empty() && !has_excluded_ && !options_.shard.given())
+    log_.warn("--exclude lists no variant of any set; the genotypes start with {}", first_variant_);
+  if (lists_) lists_->report(log_);
 }
 
 }  // namespace mediant

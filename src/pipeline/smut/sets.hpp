@@ -7,6 +7,7 @@
 
 #include "io/dosage_stream.hpp"
 #include "pipeline/smut/cohort.hpp"
+#include "pipeline/smut/set_lists.hpp"
 #include "smut/dosages.hpp"
 
 namespace mediant {
@@ -40,11 +41,9 @@ class SetAssembler {
   enum class Mode { everything, windows, lists };
 
   void plan_windows();
-  void read_lists();
   void keep_own_share();
   void take_variant();
   std::vector<std::size_t> move_windows_to(const Variant& variant);
-  std::vector<std::size_t> take_listed(const Variant& variant);
   void add_to(const std::vector<std::size_t>& mediators);
   void complete(std::size_t mediator);
 
@@ -65,14 +64,12 @@ class SetAssembler {
   absl::flat_hash_set<Chromosome> passed_;
   Locus last_;
 
-  absl::flat_hash_map<std::string, std::vector<std::size_t>> listed_;  // variants not yet seen
-  std::vector<std::size_t> awaited_;                                   // by mediator
-  std::vector<std::size_t> last_listed_;
-  std::string last_id_;
+  std::optional<SetLists> lists_;
 
   std::vector<float> dosages_;  // of the latest variant
   std::map<smut::Exclusion, std::size_t> tally_;
   std::size_t filtered_ = 0;
+  bool has_excluded_ = false;
   std::string first_variant_;
 };
 

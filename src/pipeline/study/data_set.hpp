@@ -6,6 +6,7 @@
 
 #include "io/summary_table.hpp"
 #include "mr/effects.hpp"
+#include "pipeline/study/feature_list.hpp"
 #include "pipeline/study/reference.hpp"
 
 namespace mediant {

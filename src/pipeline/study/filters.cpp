@@ -34,7 +34,10 @@ NameList::NameList(const std::string& path) {
   if (path.empty()) return;
   names_.emplace();
   TableReader(path, Headerless{}).for_each_row([this](const Row& row) {
-    for (const std::string_view name : row.fields()) names_->emplace(name);
+    for (const std::string_view name : row.fields()) {
+      if (!name.empty()) names_->emplace(name);
+      for (const std::string_view part : parts_of_id(name)) names_->emplace(part);
+    }
   });
 }
 

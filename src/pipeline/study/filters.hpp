@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "genome/feature.hpp"
 #include "genome/variant.hpp"
 #include "io/plink.hpp"
 
@@ -23,7 +22,7 @@ struct FilterOptions {
   double maf = 0;
 };
 
-// The names listed in a file, or, without a file, a list that allows every name.
+// The IDs listed in a file, with the parts of those such as rs1;rs2. Without a file it allows all.
 class NameList {
  public:
   explicit NameList(const std::string& path);
@@ -33,10 +32,6 @@ class NameList {
     return names_ && names_->contains({name.data(), name.size()});
   }
   [[nodiscard]] bool allows(std::string_view name) const { return !given() || contains(name); }
-  // By its ID or its name.
-  [[nodiscard]] bool allows(const Feature& feature) const {
-    return allows(feature.id) || allows(feature.name);
-  }
 
  private:
   std::optional<absl::flat_hash_set<std::string>> names_;

@@ -129,8 +129,8 @@ std::vector<VariantIndex> Ledger::marked_in_genomic_order() const {
   return marked;
 }
 
-void Ledger::add_losses(VariantIndex own, std::span<const std::unique_ptr<DataSet>> outcomes,
-                        const DataSet* mediators, std::vector<Loss>& losses) const {
+void Ledger::add_losses(VariantIndex own, const OtherDataSets& others,
+                        std::vector<Loss>& losses) const {
   const std::uint8_t marks = marks_[own];
   if (const Loss loss = own_loss(own, marks); loss.reason != Drop::none)
     return losses.push_back(loss);
@@ -140,12 +140,16 @@ void Ledger::add_losses(VariantIndex own, std::span<const std::unique_ptr<DataSe
     if (const Drop reason = loss_in(other, variant, frequencies); reason != Drop::none)
       losses.push_back({other.name, reason});
   };
-  for (const auto& outcome : outcomes) look_in(*outcome);
-  if ((marks & needed_by_mediators) != 0) look_in(*mediators);
+  for (const auto& outcome : others.outcomes) look_in(*outcome);
+  if ((marks & needed_by_mediators) != 0) look_in(*others.mediators);
+  if (others.exposures == &set_) return;
+  // What a QTL study merely lacks is taken as no effect of the exposure.
+  const Drop fate = others.exposures->fate(variant);
+  if (!others.exposures->located || fate == Drop::none || leaves_effect_unknown(fate))
+    look_in(*others.exposures);
 }
 
-void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
-                            const DataSet* mediators,
+void Ledger::for_each_entry(const OtherDataSets& others,
                             absl::FunctionRef<void(const LedgerEntry&)> visit) const {
   absl::flat_hash_map<VariantIndex, std::vector<std::size_t>> features_led;
   std::vector<bool> is_lead(marks_.size());
@@ -170,7 +174,7 @@ void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
         Part part{std::span(marked).subspan(first, std::min(part_size, marked.size() - first))};
         part.ends.reserve(part.variants.size());
         for (const VariantIndex own : part.variants) {
-          add_losses(own, outcomes, mediators, part.losses);
+          add_losses(own, others, part.losses);
           part.ends.push_back(part.losses.size());
         }
         return part;
@@ -187,15 +191,14 @@ void Ledger::for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes,
         }
         const Chromosome chromosome = set_.own_variants().locus(part.variants.back()).chromosome;
         if (std::exchange(last, chromosome) == chromosome) return;
-        for (const auto& outcome : outcomes) outcome->release();
+        for (const auto& outcome : others.outcomes) outcome->release();
       });
 }
 
-void Ledger::report(std::span<const std::unique_ptr<DataSet>> outcomes, const DataSet* mediators,
-                    TableWriter<LostVariant>& table, Log& log) const {
+void Ledger::report(const OtherDataSets& others, TableWriter<LostVariant>& table, Log& log) const {
   LossReport report(set_.name, table);
   std::size_t candidates = 0;
-  for_each_entry(outcomes, mediators, [&](const LedgerEntry& entry) {
+  for_each_entry(others, [&](const LedgerEntry& entry) {
     ++candidates;
     if (entry.losses.empty()) return;
     std::vector<std::string_view> led;

@@ -59,6 +59,13 @@ struct LedgerEntry {
   int precedence = 0;
 };
 
+// The data sets in which a ledger's candidates can be lost, besides their own.
+struct OtherDataSets {
+  std::span<const std::unique_ptr<DataSet>> outcomes;
+  const DataSet* exposures = nullptr;
+  const DataSet* mediators = nullptr;
+};
+
 // Keeps track of one data set's instrument candidates, so that each loss can be accounted for.
 class Ledger {
  public:
@@ -74,12 +81,11 @@ class Ledger {
 
   [[nodiscard]] const QtlSet& set() const { return set_; }
   // In genomic order.
-  void for_each_entry(std::span<const std::unique_ptr<DataSet>> outcomes, const DataSet* mediators,
+  void for_each_entry(const OtherDataSets& others,
                       absl::FunctionRef<void(const LedgerEntry&)> visit) const;
 
   // Lists and counts the candidates lost in this data set, the panel, or one of the others.
-  void report(std::span<const std::unique_ptr<DataSet>> outcomes, const DataSet* mediators,
-              TableWriter<LostVariant>& table, Log& log) const;
+  void report(const OtherDataSets& others, TableWriter<LostVariant>& table, Log& log) const;
 
  private:
   // A higher mark overrules all lower ones.
@@ -95,8 +101,7 @@ class Ledger {
   // Of a panel variant, whose `frequencies` there and in this data set agree.
   [[nodiscard]] Drop loss_in(const DataSet& other, VariantIndex variant,
                              Interval frequencies) const;
-  void add_losses(VariantIndex own, std::span<const std::unique_ptr<DataSet>> outcomes,
-                  const DataSet* mediators, std::vector<Loss>& losses) const;
+  void add_losses(VariantIndex own, const OtherDataSets& others, std::vector<Loss>& losses) const;
   [[nodiscard]] std::vector<VariantIndex> marked_in_genomic_order() const;
 
   const QtlSet& set_;

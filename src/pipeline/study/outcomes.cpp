@@ -55,8 +55,8 @@ std::vector<ListedOutcome> list_outcomes(const DataSource& given, const std::str
   return listed;
 }
 
-std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source, const NameList& chosen,
-                                                   SourceOpener& opener,
+std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source,
+                                                   const FeatureList& chosen, SourceOpener& opener,
                                                    const LoadContext& context) {
   std::optional<SummaryTable> table;
   if (!is_besd(source.paths[0])) {

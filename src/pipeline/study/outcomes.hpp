@@ -18,8 +18,8 @@ struct ListedOutcome {
 std::vector<ListedOutcome> list_outcomes(const DataSource& given, const std::string& list);
 
 // A data set for each trait or QTL study. `chosen` limits the features of the latter.
-std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source, const NameList& chosen,
-                                                   SourceOpener& opener,
+std::vector<std::unique_ptr<DataSet>> load_outcome(const DataSource& source,
+                                                   const FeatureList& chosen, SourceOpener& opener,
                                                    const LoadContext& context);
 
 }  // namespace mediant

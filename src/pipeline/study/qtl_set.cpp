@@ -55,8 +55,8 @@ SourceMatches match_source(const QtlSource& source, const Reference& reference, 
 
 }  // namespace
 
-QtlSet::QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options, const NameList& chosen,
-               const LoadContext& context)
+QtlSet::QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options,
+               const FeatureList& chosen, const LoadContext& context)
     : panel_(context.reference.panel()),
       source_(std::move(source)),
       frequencies_(panel_.size(), NAN),
@@ -94,8 +94,10 @@ std::vector<Match> QtlSet::match_variants(const LoadContext& context) {
   for (VariantIndex own = 0; own < found.matches.size(); ++own) {
     Match& match = found.matches[own];
     if (builds_differ && !match.by_id) match = {};
-    ++counts[match.drop];
-    if (match.variant == no_variant) continue;
+    const bool is_found = match.variant != no_variant;
+    if (is_found || reference.scope().has(source_->variants.locus(own).chromosome))
+      ++counts[match.drop];
+    if (!is_found) continue;
     Drop& fate = fates_[match.variant];
     if (fate != Drop::none) fate = match.usable() ? Drop::none : std::max(fate, match.drop);
     if (!match.usable()) continue;
@@ -115,7 +117,7 @@ double QtlSet::frequency_of(VariantIndex own_variant) const {
   return std::isnan(given) && match.usable() ? panel_.frequency(match.variant) : given;
 }
 
-void QtlSet::choose_features(const DataSource& options, const NameList& chosen,
+void QtlSet::choose_features(const DataSource& options, const FeatureList& chosen,
                              const LoadContext& context) {
   const std::vector<Feature>& all = source_->features;
   if (!located && !source_->of_whole_traits) {
@@ -124,13 +126,14 @@ void QtlSet::choose_features(const DataSource& options, const NameList& chosen,
         "chromosome and position, or, if it is a GWAS, --columns feature=none",
         source_->path, options.flag_prefix);
   }
+  const std::vector<bool> is_chosen = chosen.choose(all, &context.log);
   std::size_t unplaced = 0;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const Locus locus = all[i].locus;
     unplaced += static_cast<std::size_t>(located && !locus.known());
     const bool in_use = !located || (locus.known() && is_autosome(locus.chromosome) &&
                                      context.reference.filter().allows(locus.chromosome));
-    if (in_use && chosen.allows(all[i])) source_features_.push_back(i);
+    if (in_use && is_chosen[i]) source_features_.push_back(i);
   }
   std::ranges::stable_sort(source_features_, {},
                            [&](std::size_t i) { return std::tie(all[i].locus, all[i].id); });
@@ -182,8 +185,7 @@ FeatureReading QtlSet::harmonise(std::vector<Association> associations, double l
       ascends &= match.variant > std::exchange(last, match.variant);
       *kept++ = {match.variant, association.beta * signs[static_cast<std::size_t>(match.swapped)],
                  association.se};
-    } else if (match.usable() || match.drop == Drop::allele_mismatch ||
-               match.drop == Drop::swapped_indel) {
+    } else if (match.usable() || leaves_effect_unknown(match.drop)) {
       unusable.push_back(match.variant);
     }
   }

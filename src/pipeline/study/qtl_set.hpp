@@ -29,7 +29,7 @@ struct FeatureReading {
 class QtlSet : public DataSet {
  public:
   // `chosen` limits the features, by ID or name.
-  QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options, const NameList& chosen,
+  QtlSet(std::unique_ptr<QtlSource> source, const DataSource& options, const FeatureList& chosen,
          const LoadContext& context);
 
   [[nodiscard]] mr::Phenotype phenotype(std::size_t feature) const override;
@@ -57,6 +57,8 @@ class QtlSet : public DataSet {
   [[nodiscard]] std::size_t stored_rows(std::size_t feature) const {
     return source_->stored_rows(source_features_[feature]);
   }
+  // With those that are not in use.
+  [[nodiscard]] std::span<const Feature> all_features() const { return source_->features; }
   [[nodiscard]] const VariantTable& own_variants() const { return source_->variants; }
   [[nodiscard]] const Match& match(VariantIndex own_variant) const { return matches_[own_variant]; }
 
@@ -64,7 +66,7 @@ class QtlSet : public DataSet {
   template <class Test>
   [[nodiscard]] VariantSelection select_where(Test is_wanted) const;
   std::vector<Match> match_variants(const LoadContext& context);
-  void choose_features(const DataSource& options, const NameList& chosen,
+  void choose_features(const DataSource& options, const FeatureList& chosen,
                        const LoadContext& context);
   [[nodiscard]] FeatureReading harmonise(std::vector<Association> associations,
                                          double least_z) const;

@@ -12,12 +12,13 @@ ChromosomeScope scope_of_features(const DataSource& source, const std::string& l
   if (source.paths.size() != 1 || !is_besd(source.paths[0]) || !source.features.empty() ||
       !can_reread_list)
     return {};
-  const NameList chosen(list);
+  const std::vector<Feature> features = peek_besd_features(source.paths[0]);
+  const std::vector<bool> chosen = FeatureList(list).choose(features, nullptr);
   const VariantFilter filter({.chromosomes = chromosomes});
   ChromosomeScope scope;
-  for (const Feature& feature : peek_besd_features(source.paths[0])) {
-    if (feature.locus.known() && filter.allows(feature.locus.chromosome) && chosen.allows(feature))
-      scope.add(feature.locus.chromosome);
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    const Locus locus = features[i].locus;
+    if (chosen[i] && locus.known() && filter.allows(locus.chromosome)) scope.add(locus.chromosome);
   }
   return scope;
 }

@@ -58,6 +58,7 @@ Study::Study(StudyOptions given, Run& run)
       false, reference.scope());
 
   load_data_sets(listed, opener, context);
+  tell_names_apart();
   exposure_ledger = std::make_unique<Ledger>(*exposures, rules);
   if (mediators) mediator_ledger = std::make_unique<Ledger>(*mediators, rules);
   opener.require_columns_used(options.columns);
@@ -81,9 +82,9 @@ Study::Study(StudyOptions given, Run& run)
 void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpener& opener,
                            const LoadContext& context) {
   const std::size_t qtl_sets = options.mediator.paths.empty() ? 1 : 2;
-  const NameList chosen_exposures(options.extract_exposure);
-  const NameList chosen_partners(options.extract_mediator);
-  const NameList all("");
+  const FeatureList chosen_exposures(options.extract_exposure);
+  const FeatureList chosen_partners(options.extract_mediator);
+  const FeatureList all("");
   const auto load = [&](std::size_t i, Log& log) -> std::vector<std::unique_ptr<DataSet>> {
     const LoadContext own{reference, context.frequency_gap, context.scratch_prefix, context.spill,
                           log};
@@ -125,6 +126,15 @@ void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpene
         if (done < followed_at_once) context.log.follow(*logs[done]);
       },
       1);
+}
+
+// Losses are counted by name, and blood.mqtl and blood.eqtl are both called blood.
+void Study::tell_names_apart() {
+  std::multiset<std::string> names = {"panel", exposures->name};
+  if (mediators) names.insert(mediators->name);
+  for (const auto& outcome : outcomes) names.insert(outcome->name);
+  if (names.count(exposures->name) > 1) exposures->name += "_exposure";
+  if (mediators && names.count(mediators->name) > 1) mediators->name += "_mediator";
 }
 
 void Study::read_pairs(Log& log) {
@@ -229,7 +239,7 @@ std::vector<const Ledger*> Study::ledgers() const {
 
 void Study::report_losses(Run& run) const {
   TableWriter<LostVariant> table = open_lost_variants(run);
-  for (const Ledger* ledger : ledgers()) ledger->report(outcomes, mediators.get(), table, run.log);
+  for (const Ledger* ledger : ledgers()) ledger->report(data_sets(), table, run.log);
 }
 
 }  // namespace mediant

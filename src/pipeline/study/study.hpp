@@ -71,6 +71,9 @@ class Study {
 
   // The exposures', and the mediators' if there are any.
   [[nodiscard]] std::vector<const Ledger*> ledgers() const;
+  [[nodiscard]] OtherDataSets data_sets() const {
+    return {outcomes, exposures.get(), mediators.get()};
+  }
   // Writes PREFIX.dropped.tsv.gz and its counts in the log.
   void report_losses(Run& run) const;
 
@@ -86,6 +89,7 @@ class Study {
  private:
   void load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpener& opener,
                       const LoadContext& context);
+  void tell_names_apart();
   void read_pairs(Log& log);
   [[nodiscard]] bool lists_pairs() const { return !options.pairs.empty() || options.pair_by_id; }
   [[nodiscard]] std::pair<std::size_t, std::size_t> neighbours(std::size_t exposure,

@@ -34,10 +34,17 @@ std::vector<std::string> tables_of(std::vector<std::string> results, const std::
 }
 
 // Gives each exposure-mediator link its distance and the bins of that and of its effect.
-void classify_links(PairTable& links, const std::string& tss) {
+void classify_links(PairTable& links, const std::string& tss, Log& log) {
   std::vector<Feature> genes;
   for (const Entry& link : links.entries) genes.push_back({link.text("mediator")});
-  if (!tss.empty()) locate_features(tss, genes);
+  if (!tss.empty()) {
+    locate_features(tss, genes);
+    const auto is_unplaced = [](const Feature& gene) { return !gene.locus.known(); };
+    if (const auto first = std::ranges::find_if(genes, is_unplaced); first != genes.end()) {
+      log.warn("{} lacks the gene of {} of {} links, such as {}, which so have no distance", tss,
+               std::ranges::count_if(genes, is_unplaced), genes.size(), first->id);
+    }
+  }
   for (std::size_t i = 0; i < genes.size(); ++i) {
     Entry& link = links.entries[i];
     const Locus start = genes[i].locus;
@@ -96,7 +103,7 @@ PairTable read_screen(const DeterminantsOptions& options, Log& log) {
   log.note("{}: {} effects have P < {:.3g}", options.screen, screen.entries.size(), threshold);
   screen.rename("outcome", "mediator");
   screen.rename("beta", "beta_em");
-  classify_links(screen, options.tss);
+  classify_links(screen, options.tss, log);
   return screen;
 }
 
@@ -158,8 +165,8 @@ void write_link_groups(const PairTable& links, const std::vector<std::string>& g
   for (const std::string& by : groupings) {
     std::map<std::string, LinkGroup> groups;
     for (const Entry& link : links.entries) {
-      if (!link.text(by).empty())
-        groups.try_emplace(link.text(by), LinkGroup{by, link.text(by)}).first->second.add(link);
+      if (!link.group(by).empty())
+        groups.try_emplace(link.group(by), LinkGroup{by, link.group(by)}).first->second.add(link);
     }
     for (auto& [name, group] : groups) {
       group.p = fisher_exact(group.negative, group.links, all.negative, all.links);
@@ -178,7 +185,7 @@ void run_determinants(const DeterminantsOptions& options, Run& run) {
   PairTable links(tables_of(options.results, ".mediators.tsv"), {"exposure", "outcome", "mediator"},
                   {"beta_em", "selected"},
                   [](const Entry& link) { return link.number("selected") == 1; });
-  classify_links(links, options.tss);
+  classify_links(links, options.tss, run.log);
   classify_pairs(pairs, links);
   keep_distinct_links(links);
   run.log.note("{} pairs with a mediator, through {} distinct links", pairs.entries.size(),
@@ -192,8 +199,8 @@ void run_determinants(const DeterminantsOptions& options, Run& run) {
   // A link belongs to no one outcome, so notes on outcomes do not divide links.
   const bool notes_links =
       !options.annotation.empty() &&
-      std::ranges::count(pairs.annotate(options.annotation, run.log), "outcome") == 0;
-  if (notes_links) links.annotate(options.annotation, run.log);
+      std::ranges::count(pairs.annotate(options.annotation, options.by, run.log), "outcome") == 0;
+  if (notes_links) links.annotate(options.annotation, options.by, run.log);
   for (const std::string& name : options.by) {
     groupings.push_back(pairs.column(name));
     if (notes_links) link_groupings.push_back(groupings.back());

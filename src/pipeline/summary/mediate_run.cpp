@@ -104,7 +104,8 @@ std::vector<AnalysedLead> analyse_siblings(const Study& study, const MediateOpti
 void run_mediate(const MediateOptions& options, Run& run) {
   SummaryShard shard(options.study.shard, run);
   const Study study(options.study, run);
-  const MediatorCorrelations correlations(options.mediator_correlations);
+  const MediatorCorrelations correlations(options.mediator_correlations,
+                                          study.mediators->all_features());
   shard.inputs_are_read();
   const SignificantPairs leads = find_leads(study, options, shard, run);
 

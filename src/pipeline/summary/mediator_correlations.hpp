@@ -14,8 +14,8 @@ namespace mediant {
 // or a square matrix. Pairs that it lacks count as uncorrelated.
 class MediatorCorrelations {
  public:
-  // Without a path, there are none.
-  explicit MediatorCorrelations(const std::string& path);
+  // Without a path, there are none. A table that has no pair of `mediators` is an error.
+  MediatorCorrelations(const std::string& path, std::span<const Feature> mediators);
 
   [[nodiscard]] bool given() const { return !correlations_.empty(); }
   // Of the exposure, taken as uncorrelated, and these mediators: a square matrix of one more row.

@@ -1,5 +1,7 @@
 #include "pipeline/summary/pool_run.hpp"
 
+#include <algorithm>
+
 #include "pipeline/pair_table.hpp"
 #include "pipeline/summary/pooled_table.hpp"
 
@@ -7,10 +9,11 @@ namespace mediant {
 
 void run_pool(const PoolOptions& options, Run& run) {
   PairTable table = read_mediation_tables(options.tables);
-  if (!options.annotation.empty()) table.annotate(options.annotation, run.log);
-  std::vector<std::string> groupings;
-  for (const std::string& name : options.by) groupings.push_back(table.column(name));
+  std::vector<std::string> groupings = options.by;
   if (groupings.empty()) groupings = {"outcome", "category"};
+  if (!options.annotation.empty()) table.annotate(options.annotation, groupings, run.log);
+  std::ranges::transform(options.by, groupings.begin(),
+                         [&](const std::string& name) { return table.column(name); });
 
   const std::vector<PoolablePair> pairs = poolable_pairs(table, groupings);
   run.log.note("{} pairs read", pairs.size());

@@ -77,7 +77,7 @@ std::vector<PoolablePair> poolable_pairs(const PairTable& table,
     pair.weight = entry.number("selection_weight");
     pair.exposure = entry.text("exposure");
     pair.fragility = entry.text("fragility");
-    for (const std::string& grouping : groupings) pair.groups.push_back(entry.text(grouping));
+    for (const std::string& grouping : groupings) pair.groups.push_back(entry.group(grouping));
   }
   return pairs;
 }
