@@ -33,8 +33,10 @@ command_words <- function(arguments, scratch) {
 
 # A data frame becomes a file in `folder`.
 option_words <- function(name, value, folder) {
+  if (is.logical(value) && grepl("^case.level$", name)) value <- as.character(value)
   if (is.null(value) || isFALSE(value)) return(NULL)
   if (is.data.frame(value)) {
+    if (name %in% c("pheno", "covar")) value <- with_levels_as_text(value)
     value <- write_input(value, sprintf("%s/%s.tsv", folder, sub("^$", "table", name)))
   }
   if (any(!is.atomic(value), anyNA(value), length(value) == 0)) {
@@ -42,6 +44,19 @@ option_words <- function(name, value, folder) {
   }
   text <- if (is.numeric(value)) sprintf("%.15g", value) else path.expand(as.character(value))
   c(if (nzchar(name)) paste0("--", chartr("_.", "--", name)), if (!isTRUE(value)) text)
+}
+
+# A factor of sites 1 to 5 would be read as a measurement. IDs, and two levels, are fine as they are.
+with_levels_as_text <- function(table) {
+  table <- as.data.frame(table)
+  for (name in names(table)[!grepl("^#?fid$", names(table), ignore.case = TRUE)]) {
+    values <- table[[name]]
+    if (nlevels(values) > 2 && anyDuplicated(values, incomparables = NA) &&
+          !anyNA(suppressWarnings(as.numeric(levels(values))))) {
+      levels(table[[name]]) <- paste0("level_", levels(values))
+    }
+  }
+  table
 }
 
 # Whole numbers, such as positions and IDs, are written in full.

@@ -16,6 +16,10 @@ code_binary <- function(values, name) {
   if (is.factor(values)) {
     values <- droplevels(values)
     if (nlevels(values) > 2) fail("%s has %d levels, not two", name, nlevels(values))
+    if (grepl("^(controls?|unaffected|healthy)$", levels(values)[2], ignore.case = TRUE)) {
+      warn("%s has '%s' as its second level, and so as the case; relevel() it", name,
+           levels(values)[2])
+    }
     return(as.numeric(values) - 1)
   }
   if (is.character(values)) fail("%s is text; make it a factor, with the case as level two", name)

@@ -9,10 +9,10 @@ smut_test <- function(formula, data, genotypes, mediator, type = NULL, sets = NU
     type, check_choice(count_model, c("negbin", "poisson"), "count_model"),
     check_choice(ties, c("efron", "breslow"), "ties")
   ))
-  mediators <- mediator_matrix(mediator, data)
   genotypes <- as_numbers(genotypes, "genotypes")
   check_dosages(genotypes, "genotypes")
   place <- rows_of_samples(genotypes, data, "genotypes")
+  mediators <- mediator_matrix(mediator, data, rownames(genotypes)[place])
   complete <- is_complete(response, model$covariates) & !is.na(place)
   if (!any(complete)) fail("no sample has genotypes, the outcome and every covariate")
 
@@ -54,14 +54,17 @@ outcome_model <- function(formula, data, mediator_columns) {
   for (name in intersect(mediator_columns, all.vars(formula))) {
     fail("the mediator '%s' must not be in `formula`, which has the outcome and covariates", name)
   }
-  terms <- stats::terms(formula, c("strata", "cluster", "frailty", "tt"),
-                        data = data[setdiff(names(data), mediator_columns)])
-  for (name in names(unlist(attr(terms, "specials")))) fail("%s() is not supported", name)
+  terms <- stats::terms(formula, data = data[setdiff(names(data), mediator_columns)])
+  functions <- setdiff(all.names(formula[[3]]), all.vars(formula[[3]]))
+  for (name in intersect(functions, c("strata", "cluster", "frailty", "tt"))) {
+    fail("%s() is not supported", name)
+  }
   if ("|" %in% all.names(formula[[3]])) fail("random effects are not supported in `formula`")
   withCallingHandlers(error = function(e) fail("in `formula`: %s", conditionMessage(e)), {
     frame <- stats::model.frame(terms, data, na.action = stats::na.pass, drop.unused.levels = TRUE)
     covariates <- stats::model.matrix(terms, replace(frame, vapply(frame, has_one_level, NA), 0))
   })
+  for (name in intersect(names(frame), attr(terms, "term.labels"))) check_text(frame[[name]], name)
   offset <- stats::model.offset(frame)
   outcome <- frame[[1]]
   name <- if (inherits(outcome, "Surv")) all.vars(formula[[2]])[1] else deparse1(formula[[2]])
@@ -70,43 +73,39 @@ outcome_model <- function(formula, data, mediator_columns) {
                                "covariates"))
 }
 
+# One stray word makes a column text, and is no reason to make each number a level.
+check_text <- function(values, name) {
+  if (!is.character(values)) return()
+  values <- values[!is.na(values)]
+  is_word <- is.na(suppressWarnings(as.numeric(values)))
+  if (any(is_word) && mean(is_word) < 0.5) {
+    fail("the covariate '%s' has text (%s) among numbers; make it numeric, or a factor", name,
+         some_of(unique(values[is_word])))
+  }
+  if (length(unique(values)) > max(2, length(values) / 2)) {
+    fail("the covariate '%s' is text, and differs in most samples; is it an ID or a number?", name)
+  }
+}
+
 # Such as sex in a study of women. It has no contrast, and the core leaves out a constant.
 has_one_level <- function(x) (is.factor(x) || is.character(x)) && length(setdiff(x, NA)) < 2
 
-# Counts cannot be told from measurements, so they are never guessed.
+# Counts cannot be told from measurements, so they are never guessed. PLINK's -9 for a missing
+# status makes no measurement of it.
 type_of <- function(outcome) {
   if (inherits(outcome, "Surv")) return("survival")
-  two_valued <- !is.numeric(outcome) || all(outcome %in% c(0, 1, NA)) ||
-    all(outcome %in% c(1, 2, NA))
+  two_valued <- !is.numeric(outcome) || all(outcome %in% c(0, 1, -9, NA)) ||
+    all(outcome %in% c(1, 2, -9, NA))
   if (two_valued) "binary" else "continuous"
 }
 
-# Where each row of `data` is in a matrix: by name if both have names for their rows, else in order.
-rows_of_samples <- function(matrix, data, name) {
-  if (is.null(rownames(matrix)) || !is.character(attr(data, "row.names"))) {
-    if (nrow(matrix) != nrow(data)) {
-      fail("`%s` has %d rows and `data` has %d; give both a row for each sample, or row names",
-           name, nrow(matrix), nrow(data))
-    }
-    return(seq_len(nrow(data)))
-  }
-  repeated <- rownames(matrix)[duplicated(rownames(matrix))]
-  if (length(repeated)) fail("`%s` has more than one row for %s", name, some_of(repeated))
-  place <- match(rownames(data), rownames(matrix))
-  if (all(is.na(place))) {
-    fail("the row names of `%s` (%s) and of `data` (%s) have nothing in common", name,
-         some_of(rownames(matrix)), some_of(rownames(data)))
-  }
-  place
-}
-
-mediator_matrix <- function(mediator, data) {
+mediator_matrix <- function(mediator, data, ids) {
   if (is.character(mediator) && is.null(dim(mediator))) {
     check_columns(data, mediator, "data")
     mediators <- as_numbers(data[mediator], "mediator")
   } else {
     mediators <- as_numbers(mediator, "mediator")
-    mediators <- mediators[rows_of_samples(mediators, data, "mediator"), , drop = FALSE]
+    mediators <- mediators[rows_of_samples(mediators, data, "mediator", ids), , drop = FALSE]
   }
   count <- ncol(mediators)
   if (count == 0) fail("`mediator` is empty")
@@ -123,7 +122,8 @@ variants_of_mediators <- function(sets, mediators, genotypes) {
   if (is.null(sets)) return(rep(list(seq_len(ncol(genotypes))), length(mediators)))
   if (!is.list(sets)) fail("`sets` must be a list of variants, named by mediator")
   check_columns(sets, mediators, "sets")
-  lapply(sets[mediators], function(set) {
+  lapply(mediators, function(mediator) {
+    set <- unlist(sets[names(sets) == mediator], use.names = FALSE)
     known <- if (is.numeric(set)) seq_len(ncol(genotypes)) else colnames(genotypes)
     absent <- setdiff(set, known)
     if (length(absent)) fail("`genotypes` has no column %s", some_of(absent))

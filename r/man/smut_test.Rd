@@ -40,7 +40,8 @@ smut_test(formula, data, genotypes, mediator, type = NULL, sets = NULL, joint = 
 }
 \details{
 Rows of \code{genotypes}, and of a matrix of mediators, are matched to those of \code{data} by name if
-both have row names, and otherwise by order. Each test uses the samples that have its mediator, the
+both have row names, and otherwise by order. It is an error if that order contradicts IDs that stand
+elsewhere, as in a column of \code{data} or in row names that are integers. Each test uses the samples that have its mediator, the
 outcome and every covariate.
 }
 \value{

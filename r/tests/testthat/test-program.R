@@ -44,6 +44,16 @@ test_that("individual data give the program's numbers", {
   }
 })
 
+test_that("a factor of numbers stays a factor, and a logical can name the case", {
+  skip_without_program()
+  case <- read_case("bin_missing")
+  d <- transform(case$d, site = factor(1:5), well = outcome == 0)
+  run <- quietly("smut", genotypes = data.frame(d[1], case$g), pheno = d, type = "binary",
+                 mediator_col = "mediator", outcome_col = "well", case_level = FALSE,
+                 covar_cols = "site")
+  expect_close(run$smut$theta, smut_test(outcome ~ site, d, case$g, "mediator")$smut$theta, 1e-5)
+})
+
 test_that("the program's notes and errors become conditions, and old tables are not returned", {
   skip_without_program()
   out <- tempfile("it's here")

@@ -25,6 +25,33 @@ test_that("samples are matched by row name, and each test has its own complete o
                expected[c("theta", "p_iut", "p_iut_corrected")], 1e-6)
 })
 
+test_that("an order that contradicts the samples' IDs is refused", {
+  case <- read_case("cont_small_alt")
+  test <- function(d, g, mediator = "mediator") smut_test(outcome ~ x1, d, g, mediator)$smut$p_iut
+  expected <- test(case$d, case$g)
+  rownames(case$g) <- ids <- 1000L + 1:150
+  numbered <- data.frame(case$d, row.names = ids)
+  expect_identical(test(numbered, case$g), expected)
+  expect_close(test(numbered[150:2, ], case$g), test(numbered[-1, ], case$g[-1, ]), 1e-6)
+  expect_refusal(test(numbered[150:1, ], case$g), "another order")
+  expect_refusal(test(data.frame(case$d, eid = rev(ids) + 0), case$g), "another order")
+  expect_refusal(test(case$d, case$g, stats::setNames(case$d$mediator, rev(ids))), "another order")
+})
+
+test_that("columns that would quietly change the model are refused", {
+  case <- read_case("cont_small_alt")
+  d <- transform(case$d, age = replace(round(10 * x1), 1, "unknown"), id = paste0("s", 1:150),
+                 plink = rep(c(1, 2, -9), 50), arm = factor(c("case", "control")))
+  test <- function(formula, ...) smut_test(formula, d, case$g, "mediator", ...)$smut
+  expect_refusal(test(outcome ~ age), "unknown")
+  expect_refusal(test(outcome ~ id), "an ID")
+  expect_refusal(test(plink ~ 1), "NA where missing")
+  expect_refusal(test(outcome ~ survival::strata(x2)), "not supported")
+  expect_warning(test(arm ~ 1), "'control'")
+  expect_identical(test(outcome ~ 1, sets = list(mediator = 1, mediator = 2:3)),
+                   test(outcome ~ 1, sets = list(mediator = 1:3)))
+})
+
 test_that("sets give each mediator its own variants", {
   case <- read_case("cont_small_alt")
   m <- cbind(a = case$d$mediator, b = case$d$mediator)

@@ -1,0 +1,45 @@
+# Where each row of `data` is in a matrix: by name if both have names for their rows, else in order.
+# `ids` are the names that another matrix has given the rows of `data`.
+rows_of_samples <- function(matrix, data, name, ids = NULL) {
+  own <- rownames(matrix)
+  # Whole numbers as row names may be IDs, or only what sorting or subsetting has left.
+  numbers <- if (.row_names_info(data) > 0 && any(rownames(data) %in% own)) rownames(data)
+  named <- is.character(attr(data, "row.names")) || (length(numbers) && length(own) != nrow(data))
+  if (named && length(own)) return(rows_by_name(own, rownames(data), name))
+  if (nrow(matrix) != nrow(data)) {
+    fail("`%s` has %d rows and `data` has %d; give both a row for each sample, or row names",
+         name, nrow(matrix), nrow(data))
+  }
+  labels <- c(list(numbers, ids), Filter(function(x) is.atomic(x) && !is.double(x), data),
+              Filter(function(x) is.double(x) && isTRUE(all(unclass(x) %% 1 == 0)), data))
+  if (length(own) && !any(vapply(labels, has_order, NA, own, TRUE)) &&
+        any(vapply(labels, has_order, NA, own, FALSE))) {
+    fail(paste("`%s` names its rows (%s) in another order than the samples have. Give `data` those",
+               "IDs as row names, in text; or unname() it, if its rows are in order"),
+         name, some_of(own))
+  }
+  seq_len(nrow(data))
+}
+
+# Whether `labels` are the names `own`, in the same order or in another.
+has_order <- function(labels, own, same) {
+  if (length(labels) != length(own) || anyDuplicated(labels)) return(FALSE)
+  labels <- if (is.numeric(labels)) sprintf("%.0f", labels) else as.character(labels)
+  mean(labels %in% own) > 0.5 && identical(labels, own) == same
+}
+
+rows_by_name <- function(own, wanted, name) {
+  repeated <- own[duplicated(own)]
+  if (length(repeated)) fail("`%s` has more than one row for %s", name, some_of(repeated))
+  place <- match(wanted, own)
+  found <- sum(!is.na(place))
+  if (found == 0) {
+    fail("the row names of `%s` (%s) and of `data` (%s) have nothing in common", name,
+         some_of(own), some_of(wanted))
+  }
+  if (2 * found < min(length(own), length(wanted))) {
+    warn("only %d row names of `%s` (%s) are among those of `data` (%s)", found, name, some_of(own),
+         some_of(wanted))
+  }
+  place
+}
