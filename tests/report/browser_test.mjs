@@ -289,6 +289,28 @@ describe("the report", () => {
     await assertFigures("Locus", "Path", "Instruments");
   });
 
+  it("reads the same from tables saved with decimal commas and empty cells", async () => {
+    const lists = /^(positions|abs_z|(beta|se)_mediator)$/;
+    for (const file of fs.readdirSync(".").filter((name) => name.startsWith("run."))) {
+      const copy = file.replace("run.", "saved.");
+      fs.copyFileSync(file, copy);
+      if (!file.endsWith(".tsv")) continue;
+      const lines = fs
+        .readFileSync(file, "utf8")
+        .split("\n")
+        .map((line) => line.split("\t"));
+      const save = (cell, i) =>
+        cell === "NA" ? "" : lists.test(lines[0][i]) ? cell : cell.replace(/^(-?\d+)\./, "$1,");
+      fs.writeFileSync(copy, lines.map((cells) => cells.map(save).join("\t")).join("\n"));
+    }
+    const numbersOf = async (prefix) => {
+      await open(prefix);
+      return [await textOf(".headline"), await textOf("td")];
+    };
+    mediant("report", "saved");
+    assert.deepEqual(await numbersOf("saved"), await numbersOf("run"));
+  });
+
   it("says so when nothing is found", async () => {
     for (const [option, value, expected] of [
       ["--min-instruments", "500", /^No exposure has a significant effect/],

@@ -4,8 +4,9 @@
 const KEY_COLUMN =
   /^(exposure|outcome|mediator|feature|variant|group(_[12])?|outcome_set|data_set|key|value)$/;
 // So do lists, and p-values, which may be too small for a number.
+const P_COLUMN = /^(p|fdr)(_|$)/;
 const TEXT_COLUMN =
-  /^(p|fdr)(_|$)|_name$|^(top_mediator|category|by|positions|abs_z|(beta|se)_mediator|\w+_allele)$/;
+  /_name$|^(top_mediator|category|by|positions|abs_z|(beta|se)_mediator|\w+_allele)$/;
 
 function cellParser(column) {
   const text = (cell) =>
@@ -15,12 +16,14 @@ function cellParser(column) {
   // Tables put an apostrophe before what a spreadsheet would run.
   const name = (cell) => (/^'[=+@-]./.test(cell) ? text(cell).slice(1) : text(cell));
   if (KEY_COLUMN.test(column)) return name;
-  if (TEXT_COLUMN.test(column)) return (cell) => (cell === "NA" ? null : name(cell));
-  return (cell) => {
-    if (cell === "NA" || cell === "") return null;
-    const number = Number(cell.replace("Inf", "Infinity"));
+  // A table that was saved again may have empty cells for NA, decimal commas, or pandas' inf.
+  const optional = (parse) => (cell) => (cell === "NA" || cell === "" ? null : parse(cell));
+  if (P_COLUMN.test(column)) return optional((cell) => cell.replace(",", "."));
+  if (TEXT_COLUMN.test(column)) return optional(name);
+  return optional((cell) => {
+    const number = Number(cell.replace(/inf/i, "Infinity").replace(",", "."));
     return Number.isNaN(number) ? name(cell) : number;
-  };
+  });
 }
 
 function once(compute) {
