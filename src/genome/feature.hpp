@@ -33,9 +33,4 @@ bool are_copies(const auto& a, const auto& b) {
 // returned.
 std::vector<Association> resolve_repeats(std::vector<Association>& associations);
 
-// ENSG00000227232 for ENSG00000227232.5. Files from different releases disagree in the version.
-inline std::string without_version(const std::string& id) {
-  return id.starts_with("ENS") ? id.substr(0, id.find('.')) : id;
-}
-
 }  // namespace mediant

@@ -21,7 +21,7 @@ class IdFilter {
   // As IdIndex::find goes, by the whole ID or by its parts.
   [[nodiscard]] bool may_have(std::string_view id) const {
     const auto [word, bits] = place_of(id);
-    return (words_[word] & bits) == bits || id.find(';') != std::string_view::npos;
+    return (words_[word] & bits) == bits || may_hold_list(id);
   }
 
  private:

@@ -32,10 +32,6 @@ namespace {
   return static_cast<Chromosome>(std::hash<std::string>()(upper)) | 1U << 31;
 }
 
-bool may_hold_list(std::string_view text) {
-  return text.find(';') != std::string_view::npos || text.find(',') != std::string_view::npos;
-}
-
 }  // namespace
 
 Chromosome parse_chromosome(std::string_view name) {

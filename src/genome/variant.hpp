@@ -59,6 +59,10 @@ Variant parse_positional_id(std::string_view id);
 // has commas. These are the parts of such an ID, but for tags such as DEL, and none for any other.
 std::vector<std::string_view> parts_of_id(std::string_view id);
 
+inline bool may_hold_list(std::string_view text) {
+  return text.find(';') != std::string_view::npos || text.find(',') != std::string_view::npos;
+}
+
 // Any other part of a list may be a position, or a tag such as CN2.
 inline bool is_rs_id(std::string_view id) {
   return id.size() > 2 && id.starts_with("rs") && id[2] >= '0' && id[2] <= '9';

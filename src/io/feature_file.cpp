@@ -1,7 +1,6 @@
 #include "io/feature_file.hpp"
 
-#include <absl/container/flat_hash_map.h>
-
+#include "genome/feature_ids.hpp"
 #include "io/column_map.hpp"
 #include "io/error.hpp"
 #include "io/table_reader.hpp"
@@ -59,23 +58,19 @@ std::vector<Feature> read_epi(const std::string& path) {
 void locate_features(const std::string& path, std::span<Feature> features) {
   const std::vector<Feature> listed =
       path.ends_with(".epi") ? read_epi(path) : read_feature_table(path);
-  absl::flat_hash_map<std::string, const Feature*> by_id;
+  const FeatureIds ids(listed);
   for (const Feature& feature : listed) {
-    const auto [entry, is_new] = by_id.emplace(feature.id, &feature);
-    if (!is_new && entry->second->locus != feature.locus) {
+    if (ids.find(feature.id)->locus != feature.locus)
       throw InputError("{}: {} is listed at two positions; keep one", path, feature.id);
-    }
   }
-  for (const Feature& feature : listed) by_id.emplace(without_version(feature.id), &feature);
 
   bool any_found = features.empty();
   for (Feature& feature : features) {
-    auto entry = by_id.find(feature.id);
-    if (entry == by_id.end()) entry = by_id.find(without_version(feature.id));
-    if (entry == by_id.end()) continue;
+    const Feature* entry = ids.find(feature.id);
+    if (entry == nullptr) continue;
     any_found = true;
-    feature.locus = entry->second->locus;
-    if (feature.name.empty()) feature.name = entry->second->name;
+    feature.locus = entry->locus;
+    if (feature.name.empty()) feature.name = entry->name;
   }
   if (!any_found) {
     throw InputError("{}: lists none of the features, such as {}; it has IDs such as {}", path,

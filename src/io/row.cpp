@@ -130,6 +130,14 @@ bool is_missing(std::string_view field) {
   return std::nullopt;
 }
 
+bool is_whole_number(std::string_view field) {
+  return !field.empty() && field.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool could_be_name(std::string_view field) {
+  return is_whole_number(field) || !std::isfinite(parse_number(field).value_or(missing));
+}
+
 std::span<const std::string_view> Row::fields() const {
   listed_.resize(size_);
   for (std::size_t column = 0; column < size_; ++column) listed_[column] = (*this)[column];

@@ -19,6 +19,12 @@ bool is_missing(std::string_view field);
 // A decimal comma is understood.
 std::optional<double> parse_number(std::string_view field);
 
+// Digits and nothing else.
+bool is_whole_number(std::string_view field);
+
+// Names are text or whole numbers, and a measurement seldom is.
+bool could_be_name(std::string_view field);
+
 // What every row of a table shares.
 struct TableFormat {
   std::string path;

@@ -16,6 +16,7 @@ IdColumns::IdColumns(std::span<const std::string> header) {
   for (const char* name : {"iid", "sample_id", "sampleid", "sample", "id", "eid"}) {
     if (const auto found = position(name)) {
       individual = *found;
+      named = true;
       family = position("fid");
       return;
     }

@@ -25,7 +25,8 @@ struct IdColumns {
 
   std::optional<std::size_t> family;
   std::size_t individual = 0;
-  bool after_row_numbers = false;
+  bool named = false;         // by one of the usual names
+  std::size_t numbering = 0;  // this many first columns only number the rows
 };
 
 // Finds the genotyped samples by the names that other files give them. The family ID counts where

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
+#include "io/column_map.hpp"
 #include "io/error.hpp"
 #include "io/table_header.hpp"
 #include "numeric/tails.hpp"
@@ -16,45 +16,70 @@ namespace {
 
 using Entries = std::vector<std::string>;
 
+// IDs and positions are looked for in this many columns.
+constexpr std::size_t most_leading = 10;
+
 Entries first_entries(const TableReader& table, std::size_t column) {
   Entries entries;
   table.peek_rows([&](const Row& row) { entries.emplace_back(row[column]); });
   return entries;
 }
 
-bool is_whole_number(const std::string& text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+std::size_t count_distinct(const Entries& entries) {
+  return std::set(entries.begin(), entries.end()).size();
 }
 
-bool are_distinct(const Entries& entries) {
-  return std::set(entries.begin(), entries.end()).size() == entries.size();
-}
-
-// Names are text or whole numbers, and a measurement seldom is.
-bool could_be_names(const Entries& entries) {
-  return std::ranges::all_of(entries, [](const std::string& entry) {
-    return is_whole_number(entry) || !std::isfinite(parse_number(entry).value_or(missing));
-  });
+// From 0 or from 1.
+bool counts_up(const Entries& entries) {
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (entries[i] != std::to_string(entries[0] == "0" ? i : i + 1)) return false;
+  }
+  return true;
 }
 
 // R and pandas save a table's row names, which are mere numbers unless they were set, in a first
 // column without a name. When that file is read and saved again, the column gets one of these.
-bool may_have_row_numbers(const TableReader& table) {
-  constexpr std::array names = {"", "X", "...1", "Unnamed: 0"};
-  if (table.header().size() < 3 || std::ranges::count(names, table.header()[0]) == 0) return false;
-  const Entries entries = first_entries(table, 0);
-  return std::ranges::all_of(entries, is_whole_number) && are_distinct(entries);
+std::size_t count_numbering_columns(const TableReader& table) {
+  constexpr std::array names = {"", "X", "X.1", "...1", "Unnamed: 0", "Unnamed: 0.1"};
+  std::size_t count = 0;
+  for (; count + 2 < table.header().size(); ++count) {
+    if (std::ranges::count(names, table.header()[count]) == 0) break;
+    const Entries entries = first_entries(table, count);
+    if (!std::ranges::all_of(entries, is_whole_number) || count_distinct(entries) < entries.size())
+      break;
+  }
+  return count;
 }
 
-// The gene's ID or row numbers may come before it.
-std::optional<std::size_t> bed_chromosome_column(const std::vector<std::string>& header) {
-  for (std::size_t column = 0; column < 3 && column + 3 < header.size(); ++column) {
-    const std::string name = fold_name(header[column]);
-    if ((name.starts_with("chr") || name.starts_with("x.chr") || name == "seqnames") &&
-        fold_name(header[column + 1]).find("start") != std::string::npos && header.size() > 4)
-      return column;
+// Whether a column could be the samples' IDs, even with a few repeats or as pandas' 17.0.
+bool could_be_ids(Entries entries, const SampleIndex& index, double least_known) {
+  for (std::string& entry : entries) {
+    if (entry.ends_with(".0")) entry.resize(entry.size() - 2);
   }
-  return std::nullopt;
+  const auto known =
+      std::ranges::count_if(entries, [&](const std::string& id) { return index.knows(id); });
+  return static_cast<double>(known) > least_known * static_cast<double>(entries.size()) &&
+         10 * count_distinct(entries) >= 9 * entries.size() &&
+         std::ranges::all_of(entries, could_be_name);
+}
+
+std::optional<std::size_t> leading_column(const std::vector<std::string>& header,
+                                          std::string_view spellings) {
+  return find_spelling(std::span(header).first(std::min(header.size(), most_leading)), spellings);
+}
+
+// A BED's first three are taken by their order, and those of another table by their names.
+std::optional<RegionColumns> find_region_columns(const std::vector<std::string>& header) {
+  if (header.size() <= 4) return std::nullopt;
+  if (fold_name(header[0]).starts_with("chr") &&
+      fold_name(header[1]).find("start") != std::string::npos)
+    return RegionColumns{0, 1, 2};
+  const auto chromosome =
+      leading_column(header, "chr|chrom|chromosome|chromosome_name|x.chr|seqnames");
+  const auto start = leading_column(header, "start|start_position|gene_start");
+  const auto end = leading_column(header, "end|stop|end_position|gene_end");
+  if (!chromosome || !start || !end) return std::nullopt;
+  return RegionColumns{*chromosome, *start, *end};
 }
 
 // PLINK's covariate and phenotype files may have no header: FID, IID and then the values.
@@ -79,53 +104,56 @@ bool has_sample_columns(const std::vector<std::string>& header, const SampleInde
     if (index.knows(name)) known.insert(name);
   }
   const bool data_row = index.knows(header[0]) || parse_number(header[0]).value_or(missing) >= 0;
-  return bed_chromosome_column(header) ||
+  return find_region_columns(header) ||
          (known.size() > 2 && (!data_row || 2 * known.size() > header.size() + 4));
 }
 
 IdColumns find_id_columns(TableReader& table, const SampleIndex& index) {
   name_columns_if_headerless(table, index);
   IdColumns ids(table.header());
-  if (!may_have_row_numbers(table)) return ids;
-  ids.after_row_numbers = true;
-  if (ids.individual > 0) return ids;
+  ids.numbering = count_numbering_columns(table);
+  if (ids.numbering == 0 || ids.named) return ids;
   const Entries first = first_entries(table, 0);
-  const Entries second = first_entries(table, 1);
-  const auto fits = [&](const Entries& entries) {
-    return std::ranges::any_of(entries, [&](const std::string& id) { return index.knows(id); });
-  };
-  if (!fits(second) || !could_be_names(second) || !are_distinct(second)) return ids;
-  if (fits(first) && first != second) {
-    throw InputError(
-        "{}: the sample IDs could be in the first column, which looks like row numbers, or in "
-        "'{}'; call the right one IID",
-        table.path(), table.header()[1]);
+  // Numbers in another order are more likely to be IDs, and take more to doubt.
+  const double least_known = counts_up(first) ? 0 : 0.5;
+  const bool first_fits = could_be_ids(first, index, 0);
+  for (std::size_t column = ids.numbering; column < std::min(table.header().size(), most_leading);
+       ++column) {
+    const Entries other = first_entries(table, column);
+    if (!could_be_ids(other, index, first_fits ? least_known : 0)) continue;
+    if (first_fits && other != first) {
+      throw InputError(
+          "{}: the sample IDs could be in the first column, which looks like row numbers, or in "
+          "'{}'; call the right one IID",
+          table.path(), table.header()[column]);
+    }
+    ids.individual = column;
+    break;
   }
-  ids.individual = 1;
   return ids;
 }
 
 LeadingColumns::LeadingColumns(const TableReader& table, const SampleIndex& index)
-    : chromosome(bed_chromosome_column(table.header())) {
+    : region(find_region_columns(table.header())), name(count_numbering_columns(table)) {
   const std::vector<std::string>& header = table.header();
-  if (may_have_row_numbers(table) && !index.knows(header[1]) &&
-      (chromosome || could_be_names(first_entries(table, 1))))
-    name = 1;
-  count = name + 1;
-  if (!chromosome) return;
-
-  const auto is_called = [&](std::size_t column, std::string_view word) {
-    return column + 1 < header.size() && fold_name(header[column]).starts_with(word);
-  };
-  if (name == *chromosome) name += 3;
-  if (is_called(name, "width") && is_called(name + 1, "strand")) name += 2;  // of a GRanges
+  if (!region) {
+    if (name > 0 && (index.knows(header[name]) ||
+                     !std::ranges::all_of(first_entries(table, name), could_be_name)))
+      --name;  // the numbers are the only names
+    count = name + 1;
+    return;
+  }
+  // A GRanges has a width and a strand, and QTLtools a group and a strand.
+  std::set<std::size_t> taken = {region->chromosome, region->start, region->end};
+  for (const char* spelling : {"strand", "width"}) {
+    if (const auto column = leading_column(header, spelling)) taken.insert(*column);
+  }
+  while (taken.contains(name) && name + 1 < header.size()) ++name;
   if (index.knows(header[name])) {
     throw InputError("{}: expected the gene's ID in the fourth column, found the sample '{}'",
                      table.path(), header[name]);
   }
-  count = std::max(name + 1, *chromosome + 3);
-  // QTLtools has a group and a strand after the ID, and tensorQTL has neither.
-  if (is_called(count + 1, "strand")) count += 2;
+  count = std::max(name, *taken.rbegin()) + 1;
 }
 
 }  // namespace mediant

@@ -14,11 +14,15 @@ bool has_sample_columns(const std::vector<std::string>& header, const SampleInde
 // Of a table whose samples are rows. It is given a header if it has none.
 IdColumns find_id_columns(TableReader& table, const SampleIndex& index);
 
+struct RegionColumns {
+  std::size_t chromosome, start, end;
+};
+
 // The columns before the samples, in a table whose variables are rows.
 struct LeadingColumns {
   LeadingColumns(const TableReader& table, const SampleIndex& index);
 
-  std::optional<std::size_t> chromosome;  // of a phenotype BED; the start and the end follow
+  std::optional<RegionColumns> region;  // of a phenotype BED
   std::size_t name = 0;
   std::size_t count = 0;
 };

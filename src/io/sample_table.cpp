@@ -39,9 +39,8 @@ void append_entry(SampleVariable& variable, std::string_view field) {
 }
 
 // BED counts from 0 and leaves out its end.
-Region bed_region(const Row& row, std::size_t chromosome) {
-  const std::size_t start = chromosome + 1;
-  const std::size_t end = chromosome + 2;
+Region bed_region(const Row& row, RegionColumns columns) {
+  const auto [chromosome, start, end] = columns;
   const Region region{parse_chromosome(row[chromosome]), row.position(start) + 1,
                       row.position(end)};
   if (region.chromosome == 0) row.fail(chromosome, "a chromosome");
@@ -108,8 +107,7 @@ void SampleTable::read_sample_rows(TableReader& table, const SampleIndex& index,
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
-    if (ids.holds(column) || name.empty()) continue;  // R leaves its row numbers unnamed
-    if (column == 0 && ids.after_row_numbers) continue;
+    if (ids.holds(column) || column < ids.numbering || name.empty()) continue;
     all_variable_names_.push_back(name);
     if (!wanted(name)) continue;
     columns.push_back(column);
@@ -136,7 +134,7 @@ void SampleTable::read_sample_columns(TableReader& table, const SampleIndex& ind
         variable.name = row[leading.name];
         variable.line = row.line();
         if (!wanted(variable.name)) return;
-        if (leading.chromosome) variable.region = bed_region(row, *leading.chromosome);
+        if (leading.region) variable.region = bed_region(row, *leading.region);
         variable.numbers.reserve(columns.size());
         for (const std::size_t column : columns) append_entry(variable, row[column]);
       },

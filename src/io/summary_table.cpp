@@ -208,7 +208,7 @@ bool SummaryTable::is_outside_scope(const Row& row) const {
   }
   if (!columns_.has(Role::id) || columns_.has(Role::key) || variants_ != nullptr) return false;
   const std::string_view id = row[columns_[Role::id]];
-  return id.starts_with("rs") && !id_is_in_scope_(id.substr(0, id.find(',')));
+  return id.starts_with("rs") && !id_is_in_scope_(id);
 }
 
 void SummaryTable::parse(const Row& row, SummaryRecord& record, Emit emit) const {

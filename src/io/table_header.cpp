@@ -113,13 +113,15 @@ std::optional<TableHeader> as_header(std::string_view line,
     return std::nullopt;
   }
   // R's write.table leaves the column of row names unnamed.
-  if (own != ',' && most_rows_fit(rows, own, names.size() + 1)) names.insert(names.begin(), "");
+  const bool may_be_decimal_comma = own == ',' && !rows[0].starts_with("\"1\",");
+  if (!may_be_decimal_comma && most_rows_fit(rows, own, names.size() + 1))
+    names.insert(names.begin(), "");
   return TableHeader{names, own};
 }
 
 }  // namespace
 
-TableHeader find_header(std::string_view text) {
+TableHeader find_header(std::string_view text, std::string_view known_column) {
   const std::vector<std::string_view> lines = leading_lines(text);
   const auto placed = [text](TableHeader header, std::string_view line) {
     header.begin = static_cast<std::size_t>(line.data() - text.data());
@@ -129,6 +131,11 @@ TableHeader find_header(std::string_view text) {
   for (std::size_t i = 0; i < std::min(lines.size(), most_title_lines); ++i) {
     const auto header = as_header(lines[i], std::span(lines).subspan(i + 1));
     if (header) return placed(*header, lines[i]);
+    if (known_column.empty()) continue;
+    const char own = delimiter_of(lines[i]);
+    const Fields names = split_names(lines[i], own);
+    if (lines[i][0] != '#' && std::ranges::count(names, known_column, fold_name) > 0)
+      return placed({names, names.size() == 1 ? '\t' : own}, lines[i]);
   }
   // A single column.
   const auto first = std::ranges::find_if(lines, [](auto line) { return line[0] != '#'; });
@@ -143,9 +150,10 @@ char find_delimiter(std::string_view text) {
   if (lines.empty() || lines[0].find('\t') != std::string_view::npos ||
       split_line(lines[0], ' ').size() >= 4)
     return ' ';
-  // A semicolon that only some lines have is within an ID, as in rs1;rs2.
+  // After another separator, a semicolon that only some lines have is within an ID: gene rs1;rs2.
   const auto has_semicolon = [](std::string_view line) { return split_line(line, ';').size() > 1; };
-  if (std::ranges::all_of(lines, has_semicolon)) return ';';
+  const bool comes_first = lines[0].find(';') < lines[0].find_first_of(" ,");
+  if (comes_first ? has_semicolon(lines[0]) : std::ranges::all_of(lines, has_semicolon)) return ';';
   return split_line(lines[0], ',').size() > 1 ? ',' : ' ';
 }
 

@@ -14,8 +14,9 @@ struct TableHeader {
   std::size_t end = 0;
 };
 
-// Finds the header among the first lines of a table, below any comments and titles.
-TableHeader find_header(std::string_view text);
+// Finds the header among the first lines of a table, below any comments and titles. A line with
+// `known_column`, if there is one, is never taken for a title.
+TableHeader find_header(std::string_view text, std::string_view known_column = "");
 
 // The delimiter of a table without a header, from its first lines.
 char find_delimiter(std::string_view text);

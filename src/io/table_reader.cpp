@@ -11,9 +11,10 @@
 
 namespace mediant {
 
-TableReader::TableReader(const std::string& path) : file_(path), format_{.path = path} {
+TableReader::TableReader(const std::string& path, std::string_view known_column)
+    : file_(path), format_{.path = path} {
   read_first_lines();
-  TableHeader header = find_header(first_lines_);
+  TableHeader header = find_header(first_lines_, known_column);
   if (header.names.empty()) throw InputError("{}: expected a table, found no header line", path);
   format_.delimiter = header.delimiter;
   format_.header = std::move(header.names);
@@ -120,26 +121,6 @@ void TableReader::for_each_row(absl::FunctionRef<void(const Row&)> visit) {
 void TableReader::for_each_block(absl::FunctionRef<std::any(TextBlock&)> parse,
                                  absl::FunctionRef<void(std::any&)> commit) {
   ordered_pipeline([this] { return next_block(); }, parse, commit);
-}
-
-std::vector<std::vector<std::string>> read_word_lists(const std::string& path) {
-  std::vector<std::vector<std::string>> lines;
-  TableReader(path, Headerless{}).for_each_row([&](const Row& row) {
-    lines.emplace_back(row.fields().begin(), row.fields().end());
-  });
-  // R and pandas number the rows, in a column that the header leaves unnamed.
-  bool numbered = lines.size() > 1 && lines[1].size() > 1 &&
-                  (lines[0][0].empty() || lines[0].size() + 1 == lines[1].size());
-  const std::size_t from_zero = numbered && lines[1][0] == "0" ? 1 : 0;
-  for (std::size_t i = 1; i < lines.size(); ++i)
-    numbered = numbered && lines[i][0] == std::to_string(i - from_zero);
-  if (numbered) lines.erase(lines.begin());
-  for (std::vector<std::string>& line : lines) {
-    if (numbered) line.erase(line.begin());
-    std::erase(line, "");
-  }
-  std::erase(lines, std::vector<std::string>());
-  return lines;
 }
 
 }  // namespace mediant

@@ -23,12 +23,16 @@ struct Headerless {
 // once.
 class TableReader {
  public:
-  explicit TableReader(const std::string& path);
+  // A column that the table must have helps to tell its header from a title.
+  explicit TableReader(const std::string& path, std::string_view known_column = "");
   TableReader(const std::string& path, Headerless shape);
 
   [[nodiscard]] const std::string& path() const { return format_.path; }
   [[nodiscard]] const std::vector<std::string>& header() const { return format_.header; }
   [[nodiscard]] const TextFile& file() const { return file_; }
+  [[nodiscard]] bool starts_with(std::string_view text) const {
+    return first_lines_.starts_with(text);
+  }
   // The text above the header.
   [[nodiscard]] std::string_view preamble() const;
 
@@ -84,8 +88,5 @@ class TableReader {
   bool first_lines_taken_ = false;
   std::size_t width_ = 0;
 };
-
-// The lines of a list of names, as --extract and --keep take, each cut into its words.
-std::vector<std::vector<std::string>> read_word_lists(const std::string& path);
 
 }  // namespace mediant

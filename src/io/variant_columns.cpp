@@ -99,9 +99,15 @@ VariantFile::Contents VariantFile::read(const std::string& path) {
 VariantFile::VariantFile(const std::string& path)
     : contents_(read(path)), index_(contents_.by_key) {}
 
+const IdIndex& VariantFile::index_of_ids() const {
+  std::call_once(ids_indexed_, [this] { index_of_ids_.emplace(contents_.ids); });
+  return *index_of_ids_;
+}
+
 void VariantFile::complete(DescribedVariant& described) const {
   Variant& variant = described.variant;
-  const IdIndex::Found entries = index_.find(described.key);
+  IdIndex::Found entries = index_.find(described.key);
+  if (entries.empty() && is_rs_id(described.key)) entries = index_of_ids().find(described.key);
   for (const VariantIndex entry : entries) {
     const Variant known = contents_.by_key[entry];
     if (variant.effect_allele.empty() && entries.size() == 1) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -39,8 +41,13 @@ class VariantFile {
   };
   static Contents read(const std::string& path);
 
+  // For data that have rsIDs where the file's keys are something else.
+  const IdIndex& index_of_ids() const;
+
   Contents contents_;
   IdIndex index_;
+  mutable std::optional<IdIndex> index_of_ids_;
+  mutable std::once_flag ids_indexed_;
 };
 
 // Reads the variant from a row's columns, then from `file`, which may be null, then from its ID.

@@ -27,6 +27,16 @@ Key key_of(const PairTable::Entry& entry, const std::vector<std::string>& column
   return key;
 }
 
+// Whether an unnamed first column only numbers the rows that the second names.
+bool has_row_numbers(const std::vector<std::string>& header,
+                     std::span<const PairTable::Entry> rows) {
+  std::set<std::string> names;
+  return header.size() > 2 && header[0].empty() &&
+         std::ranges::all_of(rows, [&](const PairTable::Entry& row) {
+           return is_whole_number(row.text("")) && names.insert(row.text(header[1])).second;
+         });
+}
+
 }  // namespace
 
 std::string PairTable::Entry::text(std::string_view column) const {
@@ -39,7 +49,7 @@ double PairTable::Entry::number(std::string_view column) const {
 }
 
 std::string PairTable::Entry::group(const std::string& column) const {
-  const auto note = notes.find(column);
+  const auto note = notes.find(fold_name(column));
   return note == notes.end() ? text(column) : note->second;
 }
 
@@ -84,7 +94,9 @@ std::vector<std::string> PairTable::annotate(const std::string& path,
     }
   }
   const bool by_content = note_keys.empty();
-  if (by_content) note_keys = {header[table.find_column("name").value_or(0)]};
+  if (by_content)
+    note_keys = {
+        header[table.find_column("name").value_or(has_row_numbers(header, notes) ? 1 : 0)]};
   std::map<Key, const Entry*> by_key;
   for (const Entry& note : notes) {
     const auto [place, is_new] = by_key.emplace(key_of(note, note_keys), &note);
@@ -108,12 +120,18 @@ std::vector<std::string> PairTable::annotate(const std::string& path,
   }
   log.note("{}: annotates {} of {} rows by {}", path, count_annotated(), entries.size(),
            fmt::join(own_keys, " and "));
+  std::vector<std::string> noted = header;
+  std::erase_if(noted, [&](const std::string& name) {
+    return std::ranges::count(wanted, fold_name(name), fold_name) == 0 ||
+           std::ranges::count(own_keys, fold_name(name)) > 0;
+  });
+  if (noted.empty()) log.warn("{} has no effect until --by names one of its columns", path);
   for (Entry& entry : entries) {
     const auto note = by_key.find(key_of(entry, own_keys));
     if (note == by_key.end()) continue;
-    for (const std::string& name : header) {
-      if (std::ranges::count(wanted, fold_name(name), fold_name) > 0)
-        entry.notes[name] = note->second->text(name);
+    for (const std::string& name : noted) {
+      const std::string text = note->second->text(name);
+      entry.notes[fold_name(name)] = text == "#N/A" ? "" : text;
     }
   }
   columns_.insert(columns_.begin(), header.begin(), header.end());

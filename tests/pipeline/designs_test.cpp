@@ -158,7 +158,7 @@ TEST_F(Designs, ConditionalFWithCorrelatedMediators) {
   const std::string without_row_names = std::regex_replace(square, std::regex("(^|\n)\\S+ "), "$1");
   for (const std::string& text :
        {square, without_row_names, std::regex_replace(square, std::regex("ENSG\\d+"), "$&.7"),
-        list.substr(list.find('\n') + 1)}) {
+        list.substr(list.find('\n') + 1), std::regex_replace(list, std::regex("\n"), " more\n")}) {
     run_and_read(command + write_file("other.txt", text), "mediation.tsv");
     EXPECT_EQ(read_file("out.mediation.tsv"), by_list) << text;
   }

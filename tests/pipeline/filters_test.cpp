@@ -20,6 +20,10 @@ TEST(Filters, ListsNameSamplesAsTablesDo) {
     EXPECT_THAT(filter_samples(samples, {.remove = list}), ElementsAre(0));
     EXPECT_THAT(filter_samples(samples, {.keep = write_file("one", "b\ng_a\n")}),
                 ElementsAre(1, 2));
+    for (const char* text :
+         {"#IID\tSEX\nb\t1\n", "sex,IID\n1,b\n", ",V1,V2\n7,g,b\n", "V1 V2\n7 g b\n", "g;b\nc\n"})
+      EXPECT_THAT(filter_samples(samples, {.keep = write_file("other", text)}), ElementsAre(2))
+          << text;
   }
   EXPECT_THAT([&] { filter_samples(of_plink, {.keep = write_file("shared", "a\n")}); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("several families")));
@@ -60,7 +64,7 @@ TEST(Filters, FeaturesAreListedByTheLongestName) {
            {"a e\nunknown\n1\n", {true, false, false, true, true}},
            {"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b\"\n", {true, true, false, false, false}},
            {"\"x\"\n\"1\" \"a\"\n", {true, false, false, false, false}},
-           {",0\n0,a\n1,e\n", {true, false, false, false, true}}}) {
+           {",0\n1,a\n9,e\n", {true, false, false, false, true}}}) {
     EXPECT_EQ(FeatureList(write_file("list", text)).choose(features, nullptr), expected) << text;
   }
 }

@@ -122,7 +122,7 @@ TEST(Pool, GroupsByAnAnnotationAndComparesTheGroups) {
   EXPECT_NEAR(rows_with(read_results("kinds.comparisons.tsv"), "group_1", "a").at(0).number("p"),
               std::erfc(std::abs(z) / std::sqrt(2)), 1e-6);
 
-  write_file("notes.tsv", "trait\tstatus\tbeta_total\ntrait1\ta\t1\ntrait2\tb\t1\ntrait3\tb\t1\n");
+  write_file("notes.tsv", "trait\tStatus\tbeta_total\ntrait1\ta\t1\ntrait2\tb\t1\ntrait3\tb\t1\n");
   const auto by_status = run_and_read(
       "pool out.mediation.tsv --annotate notes.tsv --by status --min-pairs 3", "pooled.tsv");
   EXPECT_EQ(rows_with(by_status, "group", "a").at(0).at("mp"), a.at("mp"));

@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
 #include "io/chromosome_scope.hpp"
@@ -49,6 +50,9 @@ TEST(Scope, ChosenFeaturesGiveTheResultsOfTheWholeGenome) {
   expect_same("mediate --exposure s/mqtl --mediator s/eqtl --outcome s/trait1.ma --p-total 1",
               "mediation.tsv", "exposure", " --extract-exposure ");
   expect_same("mr --exposure s/eqtl --outcome s/trait1.ma", "mr.tsv", "exposure",
+              " --extract-exposure ");
+  write_file("listed.ma", absl::StrReplaceAll(read_file("s/trait1.ma"), {{"\nrs", "\nrs0,rs"}}));
+  expect_same("mr --exposure s/eqtl --outcome listed.ma", "mr.tsv", "exposure",
               " --extract-exposure ");
   expect_same("mr --exposure s/mqtl --outcome s/eqtl", "mr.tsv", "outcome", " --extract-mediator ");
 }

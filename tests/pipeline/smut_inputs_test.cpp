@@ -235,6 +235,10 @@ TEST_F(SmutInputs, SetsFindAVariantByAnyOfItsIds) {
                                                        {"5000\trs4\t", "3000\trs2\t"}}));
   write_file("sets", "m rs90;rs0\nm rs91\nm rs2\n");
   EXPECT_EQ(table("--vcf g.vcf" + rest), expected);
+  for (const char* text : {"m\trs0,rs1,rs2\n", ",gene,snp\n0,m,rs0\n1,m,rs1\n2,m,rs2\n"}) {
+    write_file("sets", text);
+    EXPECT_EQ(table("--vcf g.vcf" + rest), expected) << text;
+  }
 
   for (auto& row : genotypes) {
     const bool is_header = row[0] == "id";
@@ -263,6 +267,10 @@ TEST_F(SmutInputs, RowNumbersAreNeverTakenForSamples) {
   }
   write_cells("g.tsv", genotypes);
   expect_refusal(basic(write_cells("p.csv", with_row_numbers(pheno), ",")), "or in 'subject'");
+  Cells untidy = pheno;
+  untidy[2][0] = untidy[1][0];
+  for (auto& row : untidy) std::swap(row[0] += row[0] == "subject" ? "" : ".0", row[2]);
+  expect_refusal(basic(write_cells("p.csv", with_row_numbers(untidy), ",")), "or in 'subject'");
   const std::string by_number = table_with(pheno);
   pheno[0][0] = "";
   EXPECT_EQ(table_with(pheno), by_number);
@@ -287,6 +295,8 @@ TEST_F(SmutInputs, GenesKeepTheirNamesAndWindowsAsRSavesThem) {
   EXPECT_THAT(expected, HasSubstr("no_variants"));
   EXPECT_EQ(table_for(id_first), expected);
   EXPECT_EQ(table_for(with_row_numbers(id_first)), expected);
+  for (auto& row : id_first) row.insert(row.begin() + 2, row[0] == "id" ? "strand" : "+");
+  EXPECT_EQ(table_for(id_first), expected);
   for (const char* name : {"X.chr", "seqnames"}) {
     rows[0][0] = name;
     EXPECT_EQ(table_for(rows), expected);

@@ -56,6 +56,29 @@ TEST(SummaryInputs, AGwasMayBeSavedInAnyUsualWay) {
       as_text(rows, ma_header, "22:{pos}:{oa}:{ea} {ea} {oa} {f} {beta} {se} 4.9e-324 {n}"));
 }
 
+TEST(SummaryInputs, AListOfOutcomesMayHaveOneColumnAndSpacesOrSodium) {
+  const Workspace workspace;
+  write_file("my trait.ma", as_text(study_rows("trait1"), ma_header, ma_pattern));
+  const auto outcome_of = [](const std::string& list) {
+    return run_and_read(with_panel("mr") + by_mqtl() + "--outcome-list " + write_file("list", list),
+                        "mr.tsv")
+        .at(0)
+        .at("outcome");
+  };
+  EXPECT_EQ(outcome_of("path\nmy trait.ma\n"), "my trait");
+  EXPECT_EQ(outcome_of("path,name\nmy trait.ma,Na\n"), "Na");
+}
+
+TEST(SummaryInputs, AFileOfVariantsServesDataThatHaveItsRsIds) {
+  const Workspace workspace;
+  write_file("variants.txt", "variant_id rsid chr pos ref alt\n1_150_C_A rs1 1 150 C A\n");
+  write_file("gwas.txt", "rsid ea oa z n\nrs1 A C 4 400\n");
+  EXPECT_EQ(run_and_read("convert --in gwas.txt --variants variants.txt --to tsv", "tsv")
+                .at(0)
+                .at("position"),
+            "150");
+}
+
 TEST(SummaryInputs, AGwasOnAnotherBuildIsMatchedByIdAlone) {
   const Workspace workspace;
   expect_clean_result(as_text(study_rows("trait1"), "rsid chr pos ea oa eaf z n",

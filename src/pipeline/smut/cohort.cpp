@@ -256,6 +256,7 @@ class CohortReader {
     cohort_.covariates.resize(std::ssize(cohort_.samples), std::ssize(covariates_));
     for (smut::Index j = 0; j < cohort_.covariates.cols(); ++j) {
       cohort_.covariates.col(j) = covariates_[j].second(cohort_.samples);
+      log_.detail("  covariate {}", covariates_[j].first);
     }
     const smut::Design design(cohort_.covariates);
     for (const smut::Index j : design.redundant()) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "io/error.hpp"
+#include "io/word_lists.hpp"
 
 namespace mediant {
 namespace {
@@ -17,19 +18,19 @@ std::vector<MediatorGroup> read_listed_groups(const std::string& path, const Smu
   for (const SampleVariable& m : cohort.mediators) mediator_at.emplace(m.name, mediator_at.size());
   std::vector<MediatorGroup> groups;
   std::vector<std::string> unknown;
-  TableReader(path, Headerless{2}).for_each_row([&](const Row& row) {
-    for (const std::string_view name : row.fields().subspan(1)) {
-      const auto mediator = mediator_at.find(std::string(name));
+  for (const std::vector<std::string>& line : read_word_lists(path)) {
+    for (const std::string& name : std::span(line).subspan(1)) {
+      const auto mediator = mediator_at.find(name);
       if (mediator == mediator_at.end()) {
-        if (!name.empty()) unknown.emplace_back(name);
+        unknown.push_back(name);
         continue;
       }
-      const auto [group, is_new] = group_at.emplace(row[0], groups.size());
+      const auto [group, is_new] = group_at.emplace(line[0], groups.size());
       if (is_new) groups.push_back({group->first});
       std::vector<std::size_t>& members = groups[group->second].members;
       if (std::ranges::count(members, mediator->second) == 0) members.push_back(mediator->second);
     }
-  });
+  }
   if (groups.empty()) {
     throw InputError(
         "{}: expected lines of a group's name and its mediators, such as '{}', found none", path,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/error.hpp"
+#include "io/word_lists.hpp"
 #include "pipeline/study/feature_list.hpp"
 
 namespace mediant {
@@ -14,21 +15,19 @@ SetLists::SetLists(const std::string& path, std::span<const SampleVariable> medi
   for (std::size_t i = 0; i < mediators.size(); ++i) index_of.emplace(mediators[i].name, i);
   std::vector<std::string> unknown;
   bool first_is_unknown = false;
-  TableReader(path, Headerless{2}).for_each_row([&](const Row& row) {
-    const auto mediator = index_of.find(std::string(row[0]));
+  for (const std::vector<std::string>& line : read_word_lists(path)) {
+    const auto mediator = index_of.find(line[0]);
     if (mediator == index_of.end()) {
       first_is_unknown |= listings_.empty();
-      unknown.emplace_back(row[0]);
-      return;
+      unknown.push_back(line[0]);
+      continue;
     }
-    for (const std::string_view id : row.fields().subspan(1)) {
-      if (id.empty()) continue;
-      std::vector<std::size_t>& listers = listing_of(id).mediators;
-      if (std::ranges::count(listers, mediator->second) > 0) continue;
-      listers.push_back(mediator->second);
-      ++awaited_[mediator->second];
+    for (const std::string& field : std::span(line).subspan(1)) {
+      const std::vector<std::string_view> parts = parts_of_id(field);
+      if (parts.empty()) add(field, mediator->second);
+      for (const std::string_view id : parts) add(id, mediator->second);
     }
-  });
+  }
   if (listings_.empty()) {
     throw InputError("{}: expected lines of a mediator, such as '{}', and its variants, found none",
                      path, mediators[0].name);
@@ -36,15 +35,13 @@ SetLists::SetLists(const std::string& path, std::span<const SampleVariable> medi
   report_unknown_lines(path, unknown, first_is_unknown, "mediator in use", log);
 }
 
-SetLists::Listing& SetLists::listing_of(std::string_view id) {
-  std::vector<std::size_t>& namesakes = by_id_[std::string(id)];
-  for (const std::size_t i : namesakes) {
-    if (listings_[i].id == id) return listings_[i];
-  }
-  namesakes.push_back(listings_.size());
-  for (const std::string_view part : parts_of_id(id))
-    by_id_[std::string(part)].push_back(listings_.size());
-  return listings_.emplace_back(Listing{std::string(id)});
+void SetLists::add(std::string_view id, std::size_t mediator) {
+  const auto [place, is_new] = by_id_.emplace(std::string(id), listings_.size());
+  if (is_new) listings_.push_back({place->first});
+  std::vector<std::size_t>& mediators = listings_[place->second].mediators;
+  if (std::ranges::count(mediators, mediator) > 0) return;
+  mediators.push_back(mediator);
+  ++awaited_[mediator];
 }
 
 void SetLists::keep(const std::vector<bool>& mediators) {
@@ -67,13 +64,11 @@ std::vector<std::size_t> SetLists::take(const Variant& variant,
   const auto meet = [&](std::string_view id) {
     const auto found = by_id_.find(absl::string_view(id.data(), id.size()));
     if (found == by_id_.end()) return;
-    for (const std::size_t i : found->second) {
-      Listing& listing = listings_[i];
-      if (listing.state == ahead) here_.push_back(i);
-      listing.state = listing.state == ahead || listing.state == here ? here : met_again;
-      if (listing.state == here)
-        mediators.insert(mediators.end(), listing.mediators.begin(), listing.mediators.end());
-    }
+    Listing& listing = listings_[found->second];
+    if (listing.state == ahead) here_.push_back(found->second);
+    listing.state = listing.state == ahead || listing.state == here ? here : met_again;
+    if (listing.state == here)
+      mediators.insert(mediators.end(), listing.mediators.begin(), listing.mediators.end());
   };
   meet(variant.id);
   std::ranges::for_each(parts_of_id(variant.id), meet);

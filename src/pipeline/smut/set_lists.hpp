@@ -39,14 +39,14 @@ class SetLists {
     State state = State::ahead;
   };
 
-  Listing& listing_of(std::string_view id);
+  void add(std::string_view id, std::size_t mediator);
 
   std::string path_;
   std::vector<Listing> listings_;
-  absl::flat_hash_map<std::string, std::vector<std::size_t>> by_id_;  // and by each part of one
-  std::vector<std::size_t> awaited_;                                  // by mediator
-  Locus locus_;                                                       // of the latest variant
-  std::vector<std::size_t> here_;                                     // the listings met there
+  absl::flat_hash_map<std::string, std::size_t> by_id_;
+  std::vector<std::size_t> awaited_;  // by mediator
+  Locus locus_;                       // of the latest variant
+  std::vector<std::size_t> here_;     // the listings met there
 };
 
 }  // namespace mediant

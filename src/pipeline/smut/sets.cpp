@@ -85,7 +85,7 @@ std::optional<MediatorSet> SetAssembler::next() {
 void SetAssembler::take_variant() {
   const Variant variant = genotypes_.variant();
   if (first_variant_.empty()) {
-    first_variant_ = fmt::format("'{}'", variant.id);
+    first_variant_ = variant.id.empty() ? "one without an ID" : fmt::format("'{}'", variant.id);
     if (variant.locus.known()) {
       first_variant_ += fmt::format(" at {}:{}", variant.locus.chromosome, variant.locus.position);
     }

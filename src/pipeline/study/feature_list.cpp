@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "io/table_reader.hpp"
+#include "io/word_lists.hpp"
 
 namespace mediant {
 namespace {

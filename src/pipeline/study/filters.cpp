@@ -5,19 +5,25 @@
 #include "io/error.hpp"
 #include "io/sample_index.hpp"
 #include "io/table_reader.hpp"
+#include "io/word_lists.hpp"
 
 namespace mediant {
 namespace {
 
-// Which of the samples a file lists, as "FID IID" or by one ID. Without a file, all or none.
+// Which of the samples a file lists, in the columns that its header names, or else as "FID IID" or
+// by one ID. Without a file, all or none.
 std::vector<bool> listed_samples(std::span<const SampleName> samples, const std::string& path,
                                  bool without_file) {
   std::vector<bool> listed(samples.size(), path.empty() && without_file);
   if (path.empty()) return listed;
   const SampleIndex index(samples);
-  for (const auto& words : read_word_lists(path)) {
-    const SampleName name =
-        words.size() > 1 ? SampleName{words[0], words[1]} : SampleName{"", words[0]};
+  const auto lines = read_word_lists(path);
+  if (lines.empty()) return listed;
+  const IdColumns ids(lines[0]);
+  for (const auto& words : lines) {
+    SampleName name = words.size() > 1 ? SampleName{words[0], words[1]} : SampleName{"", words[0]};
+    if (ids.named && words.size() > std::max(ids.individual, ids.family.value_or(0)))
+      name = {ids.family ? words[*ids.family] : "", words[ids.individual]};
     if (const auto sample = index.find(name, path)) listed[*sample] = true;
   }
   return listed;

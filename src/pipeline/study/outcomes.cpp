@@ -30,12 +30,15 @@ std::vector<ListedOutcome> list_outcomes(const DataSource& given, const std::str
   }
   if (list.empty()) return listed;
 
-  TableReader table(list);
+  TableReader table(list, "path");
   const std::size_t path = table.column("path", "the first line must name the columns");
   table.for_each_row([&](const Row& row) {
     const auto text = [&](std::string_view name) {
       const auto column = table.find_column(name);
-      return std::string(column && !is_missing(row[*column]) ? row[*column] : "");
+      const std::string_view field = column ? row[*column] : "";
+      const bool is_label = name == "name" || name == "category";  // Na is sodium
+      const bool is_absent = is_missing(field) && !(is_label && (field == "Na" || field == "None"));
+      return std::string(is_absent ? "" : field);
     };
     if (row[path].empty()) row.fail(path, "the path of a file");
     ListedOutcome& outcome = listed.emplace_back(ListedOutcome{given, text("category")});

@@ -1,10 +1,11 @@
 #include "pipeline/study/study.hpp"
 
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
 
 #include <numeric>
 #include <optional>
 
+#include "genome/feature_ids.hpp"
 #include "io/error.hpp"
 #include "io/input_file.hpp"
 #include "io/parallel.hpp"
@@ -158,20 +159,23 @@ void Study::read_pairs(Log& log) {
     TableReader table(options.pairs);
     const std::size_t exposure = table.column("exposure");
     const std::size_t partner = table.column(mediators ? "mediator" : "outcome");
-    absl::flat_hash_set<std::string_view> known;
-    for (const Feature& feature : exposures->features) known.insert(feature.id);
+    const FeatureIds exposure_ids(exposures->features);
+    FeatureIds partner_ids(mediators ? mediators->features : std::span<const Feature>());
+    for (const auto& outcome : outcomes) partner_ids.add(outcome->features);
     table.for_each_row([&](const Row& row) {
-      const std::string partner_id(row[partner]);
-      add_pair(std::string(row[exposure]), partner_id);
-      if ((!known.contains(row[exposure]) || by_id[partner_id].empty()) && unknown++ == 0)
-        example = fmt::format("{} and {}", row[exposure], partner_id);
+      const Feature* own = exposure_ids.find(row[exposure]);
+      const Feature* other = partner_ids.find(row[partner]);
+      if (own != nullptr && other != nullptr && !by_id[other->id].empty())
+        return add_pair(own->id, other->id);
+      if (unknown++ == 0) example = fmt::format("{} and {}", row[exposure], row[partner]);
     });
   }
   if (std::ranges::none_of(exposures->features,
                            [this](const Feature& f) { return pairs_.contains(f.id); })) {
-    throw InputError("{}: none of its pairs is in the data, whose exposures have IDs such as {}",
+    throw InputError("{}: none of its pairs is in the data, which have IDs such as {} and {}",
                      options.pair_by_id ? "matching by ID" : options.pairs,
-                     exposures->features[0].id);
+                     exposures->features[0].id,
+                     (mediators ? *mediators : *outcomes[0]).features[0].id);
   }
   if (unknown > 0) {
     log.warn("{}: {} pairs, such as {}, name a feature that is not in use, and are left out",

@@ -37,25 +37,26 @@ std::vector<std::string> tables_of(std::vector<std::string> results, const std::
 void classify_links(PairTable& links, const std::string& tss, Log& log) {
   std::vector<Feature> genes;
   for (const Entry& link : links.entries) genes.push_back({link.text("mediator")});
-  if (!tss.empty()) {
-    locate_features(tss, genes);
-    const auto is_unplaced = [](const Feature& gene) { return !gene.locus.known(); };
-    if (const auto first = std::ranges::find_if(genes, is_unplaced); first != genes.end()) {
-      log.warn("{} lacks the gene of {} of {} links, such as {}, which so have no distance", tss,
-               std::ranges::count_if(genes, is_unplaced), genes.size(), first->id);
-    }
-  }
+  if (!tss.empty()) locate_features(tss, genes);
+  std::vector<std::string_view> unplaced;
   for (std::size_t i = 0; i < genes.size(); ++i) {
     Entry& link = links.entries[i];
     const Locus start = genes[i].locus;
     const double from_start =
         start.chromosome == link.number("chr") ? link.number("pos") - start.position : missing;
     const double distance = std::abs(tss.empty() ? link.number("distance") : from_start);
+    if (std::isnan(distance)) unplaced.emplace_back(genes[i].id);
     const double beta = link.number("beta_em");
     link["distance"] = fmt::to_string(distance);
     link["beta_em_squared"] = fmt::to_string(beta * beta);
     link["distance_kb"] = bin_of(distance / 1000, {10, 50, 100, 250});
     link["effect_squared"] = bin_of(beta * beta, {0.01, 0.05, 0.1, 0.25});
+  }
+  if (!tss.empty() && !unplaced.empty()) {
+    log.warn(
+        "{} of {} links have no distance: {} lacks their gene, such as {}, or has it on another "
+        "chromosome",
+        unplaced.size(), genes.size(), tss, unplaced[0]);
   }
 }
 

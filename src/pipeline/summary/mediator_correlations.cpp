@@ -2,73 +2,61 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <optional>
 
+#include "genome/feature_ids.hpp"
 #include "io/error.hpp"
 #include "io/table_reader.hpp"
 #include "numeric/tails.hpp"
 
 namespace mediant {
-namespace {
-
-// Finds a mediator's ID from one that may have another version.
-class MediatorIds {
- public:
-  explicit MediatorIds(std::span<const Feature> mediators) {
-    for (const Feature& mediator : mediators) ids_.emplace(mediator.id, &mediator.id);
-    for (const Feature& mediator : mediators)
-      ids_.emplace(without_version(mediator.id), &mediator.id);
-  }
-
-  // Null for none.
-  const std::string* operator()(std::string_view text) const {
-    const std::string name(text);
-    auto found = ids_.find(name);
-    if (found == ids_.end()) found = ids_.find(without_version(name));
-    return found == ids_.end() ? nullptr : found->second;
-  }
-
- private:
-  absl::flat_hash_map<std::string, const std::string*> ids_;
-};
-
-}  // namespace
 
 MediatorCorrelations::MediatorCorrelations(const std::string& path,
                                            std::span<const Feature> mediators) {
   if (path.empty()) return;
-  const MediatorIds id_of(mediators);
+  const FeatureIds ids(mediators);
   TableReader table(path);
   const std::size_t width = table.header().size();
-  if (width == 3 && std::abs(parse_number(table.header()[2]).value_or(missing)) <= 1)
-    table.impose_header({"first", "second", "r"});
-  std::vector<const std::string*> columns(width);
-  std::ranges::transform(table.header(), columns.begin(), std::cref(id_of));
-  const bool is_list = std::ranges::count(columns, nullptr) == std::ssize(columns) &&
-                       width == (table.header()[0].empty() ? 4 : 3);
+  if (width <= 4 && std::abs(parse_number(table.header().back()).value_or(missing)) <= 1)
+    table.impose_header(std::vector<std::string>(width));  // a list without a header
+  std::vector<const Feature*> columns(width);
+  std::ranges::transform(table.header(), columns.begin(),
+                         [&](const std::string& name) { return ids.find(name); });
+  const bool is_list = std::ranges::count(columns, nullptr) == std::ssize(columns);
+  // A list's IDs follow any row numbers.
+  const std::size_t first = width > 3 && table.header()[0].empty() ? 1 : 0;
 
-  const auto add = [&](const std::string* a, const std::string* b, const Row& row,
-                       std::size_t column) {
+  const auto add = [&](const Feature* a, const Feature* b, const Row& row, std::size_t column) {
     if (a == nullptr || b == nullptr || a == b) return;
     const double r = row.number(column);
     if (std::abs(r) > 1 + 1e-6) row.fail(column, "a correlation from -1 to 1");
-    if (!std::isnan(r)) correlations_[std::pair<std::string, std::string>(std::minmax(*a, *b))] = r;
+    if (!std::isnan(r))
+      correlations_[std::pair<std::string, std::string>(std::minmax(a->id, b->id))] = r;
   };
-  std::optional<bool> has_row_names;  // without them, the rows are in the order of the columns
+  std::optional<bool> starts_on_diagonal;  // then its rows have no names, and follow the columns
   std::size_t rows = 0;
   table.for_each_row([&](const Row& row) {
-    if (is_list) return add(id_of(row[width - 3]), id_of(row[width - 2]), row, width - 1);
-    if (!has_row_names)
-      has_row_names =
-          parse_number(row[0]) != 1.0 || table.header()[0].empty() || id_of(row[0]) != nullptr;
-    if (!*has_row_names && rows == width) row.fail("expected a square matrix, found more rows");
-    const std::string* own = *has_row_names ? id_of(row[0]) : columns[rows++];
+    if (is_list) {
+      if (width >= 3) add(ids.find(row[first]), ids.find(row[first + 1]), row, first + 2);
+      return;
+    }
+    const Feature* own = ids.find(row[0]);
+    if (width > 1 && columns[1] == nullptr && ids.find(row[1]) != nullptr) own = ids.find(row[1]);
+    if (!starts_on_diagonal) {
+      starts_on_diagonal = own == nullptr && !table.header()[0].empty() &&
+                           std::abs(parse_number(row[0]).value_or(0) - 1) < 1e-6;
+    }
+    if (*starts_on_diagonal) {
+      if (rows == width) row.fail("expected a square matrix, found more rows");
+      own = columns[rows++];
+    }
     for (std::size_t column = 0; column < width; ++column) add(own, columns[column], row, column);
   });
   if (!given()) {
-    throw InputError("{}: holds no correlation between two mediators, whose IDs are like {}", path,
-                     mediators[0].id);
+    throw InputError(
+        "{}: holds no correlation between two mediators, whose IDs are like {}; expected lines of "
+        "two IDs and r, or a square matrix",
+        path, mediators[0].id);
   }
 }
 
