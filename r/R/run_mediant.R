@@ -46,7 +46,7 @@ option_words <- function(name, value, folder) {
   c(if (nzchar(name)) paste0("--", chartr("_.", "--", name)), if (!isTRUE(value)) text)
 }
 
-# A factor of sites 1 to 5 would be read as a measurement. IDs, and two levels, are fine as they are.
+# A factor of sites 1 to 5 would be read as a measurement. IDs and two levels can stay.
 with_levels_as_text <- function(table) {
   table <- as.data.frame(table)
   for (name in names(table)[!grepl("^#?fid$", names(table), ignore.case = TRUE)]) {

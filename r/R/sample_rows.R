@@ -10,15 +10,20 @@ rows_of_samples <- function(matrix, data, name, ids = NULL) {
     fail("`%s` has %d rows and `data` has %d; give both a row for each sample, or row names",
          name, nrow(matrix), nrow(data))
   }
-  labels <- c(list(numbers, ids), Filter(function(x) is.atomic(x) && !is.double(x), data),
-              Filter(function(x) is.double(x) && isTRUE(all(unclass(x) %% 1 == 0)), data))
-  if (length(own) && !any(vapply(labels, has_order, NA, own, TRUE)) &&
-        any(vapply(labels, has_order, NA, own, FALSE))) {
+  if (contradicts(own, c(list(numbers, ids), Filter(could_be_ids, data)))) {
     fail(paste("`%s` names its rows (%s) in another order than the samples have. Give `data` those",
                "IDs as row names, in text; or unname() it, if its rows are in order"),
          name, some_of(own))
   }
   seq_len(nrow(data))
+}
+
+could_be_ids <- function(x) is.atomic(x) && (!is.double(x) || isTRUE(all(unclass(x) %% 1 == 0)))
+
+# Whether some of the `labels` have the names `own` in another order, and none in the same.
+contradicts <- function(own, labels) {
+  length(own) && !any(vapply(labels, has_order, NA, own, TRUE)) &&
+    any(vapply(labels, has_order, NA, own, FALSE))
 }
 
 # Whether `labels` are the names `own`, in the same order or in another.
