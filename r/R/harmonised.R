@@ -52,6 +52,8 @@ as_rows <- function(data) {
   names(rows) <- chartr(".", "_", names(rows))
   renamed <- names(rows) %in% names(two_sample_names)
   names(rows)[renamed] <- two_sample_names[names(rows)[renamed]]
+  ids <- c(which(names(rows) == "variant"), grep("^(snp|rsid)$", names(rows), ignore.case = TRUE))
+  names(rows)[utils::head(ids, 1)] <- "variant"
   effects <- c("beta_exposure", "se_exposure", "beta_outcome", "se_outcome")
   absent <- setdiff(effects, names(rows))
   if (length(absent)) fail("`data` lacks %s", toString(chartr("_", ".", absent)))
@@ -65,7 +67,17 @@ as_rows <- function(data) {
   if (all(is.na(rows$variant))) {
     rows$variant <- stats::ave(rows$variant, rows$exposure, rows$outcome, FUN = seq_along)
   }
+  check_harmonised(rows)
   rows
+}
+
+check_harmonised <- function(rows) {
+  if (is.null(rows[["effect_allele_outcome"]])) return()
+  opposite <- which(toupper(rows$effect_allele_outcome) == toupper(rows$other_allele))
+  if (length(opposite)) {
+    fail("`data` is not harmonised: the outcome's effect allele is the exposure's other one for %s",
+         some_of(rows$variant[opposite]))
+  }
 }
 
 # Two studies may share a name, and then their IDs tell them apart.
@@ -128,6 +140,12 @@ matrix_design <- function(data) {
   se <- as_numbers(data$exposure_se, "exposure_se")
   if (any(dim(se) != dim(beta), lengths(data[c("outcome_beta", "outcome_se")]) != nrow(beta))) {
     fail("the effects and standard errors in `data` differ in size")
+  }
+  by_variant <- lapply(data[c("exposure_se", "outcome_beta", "outcome_se")], as.matrix)
+  orders <- c(lapply(by_variant, rownames), list(colnames(se)))
+  own <- c(rep(list(rownames(beta)), 3), list(colnames(beta)))
+  if (any(unlist(Map(contradicts, own, lapply(orders, list))))) {
+    fail("the effects and standard errors in `data` are named in different orders")
   }
   ids <- colnames(beta)
   if (is.null(ids)) ids <- c("exposure", paste0("mediator", seq_len(ncol(beta)))[-ncol(beta)])

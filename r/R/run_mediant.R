@@ -27,6 +27,11 @@ read_mediant <- function(prefix) {
 
 # Positional arguments go first, where no option can take them for its own.
 command_words <- function(arguments, scratch) {
+  named <- unlist(strsplit(as.character(arguments[["covar_cols"]]), ",", fixed = TRUE))
+  for (name in intersect(c("pheno", "covar"), names(Filter(is.data.frame, arguments)))) {
+    covariates <- if (name == "covar") names(arguments[[name]]) else named
+    arguments[[name]] <- with_levels_as_text(arguments[[name]], covariates)
+  }
   words <- Map(option_words, names(arguments), arguments, file.path(scratch, seq_along(arguments)))
   unlist(words[order(nzchar(names(arguments)))], use.names = FALSE)
 }
@@ -36,7 +41,6 @@ option_words <- function(name, value, folder) {
   if (is.logical(value) && grepl("^case.level$", name)) value <- as.character(value)
   if (is.null(value) || isFALSE(value)) return(NULL)
   if (is.data.frame(value)) {
-    if (name %in% c("pheno", "covar")) value <- with_levels_as_text(value)
     value <- write_input(value, sprintf("%s/%s.tsv", folder, sub("^$", "table", name)))
   }
   if (any(!is.atomic(value), anyNA(value), length(value) == 0)) {
@@ -47,13 +51,12 @@ option_words <- function(name, value, folder) {
 }
 
 # A factor of sites 1 to 5 would be read as a measurement. IDs and two levels can stay.
-with_levels_as_text <- function(table) {
-  table <- as.data.frame(table)
-  for (name in names(table)[!grepl("^#?fid$", names(table), ignore.case = TRUE)]) {
+with_levels_as_text <- function(table, covariates) {
+  table <- droplevels(as.data.frame(table))
+  for (name in names(table)[tolower(names(table)) %in% setdiff(tolower(covariates), "fid")]) {
     values <- table[[name]]
-    if (nlevels(values) > 2 && anyDuplicated(values, incomparables = NA) &&
-          !anyNA(suppressWarnings(as.numeric(levels(values))))) {
-      levels(table[[name]]) <- paste0("level_", levels(values))
+    if (nlevels(values) > 2 && anyDuplicated(values, incomparables = NA)) {
+      levels(table[[name]]) <- sub("^([-.0-9])", "level_\\1", levels(values))
     }
   }
   table

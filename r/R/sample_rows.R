@@ -4,13 +4,18 @@ rows_of_samples <- function(matrix, data, name, ids = NULL) {
   own <- rownames(matrix)
   # Whole numbers as row names may be IDs, or only what sorting or subsetting has left.
   numbers <- if (.row_names_info(data) > 0 && any(rownames(data) %in% own)) rownames(data)
-  named <- is.character(attr(data, "row.names")) || (length(numbers) && length(own) != nrow(data))
-  if (named && length(own)) return(rows_by_name(own, rownames(data), name))
+  if (is.character(attr(data, "row.names")) && length(own)) {
+    return(rows_by_name(own, rownames(data), name))
+  }
+  columns <- Filter(could_be_ids, data)
+  if (length(numbers) && length(own) != nrow(data) && !contradicts(numbers, columns, own)) {
+    return(rows_by_name(own, numbers, name))
+  }
   if (nrow(matrix) != nrow(data)) {
     fail("`%s` has %d rows and `data` has %d; give both a row for each sample, or row names",
          name, nrow(matrix), nrow(data))
   }
-  if (contradicts(own, c(list(numbers, ids), Filter(could_be_ids, data)))) {
+  if (contradicts(own, c(list(numbers, ids), columns))) {
     fail(paste("`%s` names its rows (%s) in another order than the samples have. Give `data` those",
                "IDs as row names, in text; or unname() it, if its rows are in order"),
          name, some_of(own))
@@ -20,17 +25,14 @@ rows_of_samples <- function(matrix, data, name, ids = NULL) {
 
 could_be_ids <- function(x) is.atomic(x) && (!is.double(x) || isTRUE(all(unclass(x) %% 1 == 0)))
 
-# Whether some of the `labels` have the names `own` in another order, and none in the same.
-contradicts <- function(own, labels) {
-  length(own) && !any(vapply(labels, has_order, NA, own, TRUE)) &&
-    any(vapply(labels, has_order, NA, own, FALSE))
-}
-
-# Whether `labels` are the names `own`, in the same order or in another.
-has_order <- function(labels, own, same) {
-  if (length(labels) != length(own) || anyDuplicated(labels)) return(FALSE)
-  labels <- if (is.numeric(labels)) sprintf("%.0f", labels) else as.character(labels)
-  mean(labels %in% own) > 0.5 && identical(labels, own) == same
+# Whether some of the `labels` are mostly `known` names, and none of those is `order`.
+contradicts <- function(order, labels, known = order) {
+  labels <- lapply(labels, function(x) if (is.numeric(x)) sprintf("%.0f", x) else as.character(x))
+  are_names <- function(x) {
+    length(x) == length(order) && !anyDuplicated(x) && mean(x %in% known) > 0.5
+  }
+  labels <- if (length(order)) Filter(are_names, labels)
+  length(labels) > 0 && !any(vapply(labels, identical, NA, order))
 }
 
 rows_by_name <- function(own, wanted, name) {

@@ -78,7 +78,7 @@ check_text <- function(values, name) {
   if (!is.character(values)) return()
   values <- values[!is.na(values)]
   is_word <- is.na(suppressWarnings(as.numeric(values)))
-  if (any(is_word) && mean(is_word) < 0.5) {
+  if (any(is_word) && mean(is_word) < 0.5 && length(unique(values)) > 10) {
     fail("the covariate '%s' has text (%s) among numbers; make it numeric, or a factor", name,
          some_of(unique(values[is_word])))
   }

@@ -34,6 +34,7 @@ test_that("an order that contradicts the samples' IDs is refused", {
   expect_identical(test(numbered, case$g), expected)
   expect_close(test(numbered[150:2, ], case$g), test(numbered[-1, ], case$g[-1, ]), 1e-6)
   expect_refusal(test(numbered[150:1, ], case$g), "another order")
+  expect_refusal(test(data.frame(numbered, eid = rev(ids))[-1, ], case$g), "or row names")
   expect_refusal(test(data.frame(case$d, eid = rev(ids) + 0), case$g), "another order")
   expect_refusal(test(case$d, case$g, stats::setNames(case$d$mediator, rev(ids))), "another order")
 })

@@ -26,6 +26,17 @@ test_that("independent instruments on any scale give the weighted regression thr
   }
 })
 
+test_that("variants are matched by rsid too, and contradicting alleles or names are refused", {
+  rows <- locus$harmonised[order(locus$harmonised$beta.exposure), ]
+  renamed <- stats::setNames(rows, sub("^SNP$", "rsid", names(rows)))
+  expect_identical(mediate(renamed), mediate(rows))
+  expect_refusal(ivw(transform(own, effect_allele.outcome = other_allele.exposure)), "harmonised")
+  beta <- matrix(1:8 / 10, 4, dimnames = list(letters[1:4], c("x", "m")))
+  expect_refusal(mvmr_mediation(list(exposure_beta = beta, exposure_se = beta,
+                                     outcome_beta = beta[4:1, 1], outcome_se = beta[, 1]), "x"),
+                 "different orders")
+})
+
 test_that("LD is shrunk, and follows the order and the alleles of the data", {
   fit <- ivw(own, locus$ld, locus$panel_size)$mr
   names <- with(own, paste(SNP, effect_allele.exposure, other_allele.exposure, sep = "_"))
