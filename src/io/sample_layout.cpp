@@ -63,6 +63,14 @@ bool could_be_ids(Entries entries, const SampleIndex& index, double least_known)
          std::ranges::all_of(entries, could_be_name);
 }
 
+// Or else the numbers are the names, as Entrez IDs are, and this column is a sample's.
+bool names_follow_numbers(const TableReader& table, std::size_t column, const SampleIndex& index) {
+  const Entries entries = first_entries(table, column);
+  return !index.knows(table.header()[column]) && std::ranges::all_of(entries, could_be_name) &&
+         (counts_up(first_entries(table, column - 1)) ||
+          !std::ranges::all_of(entries, is_whole_number));
+}
+
 std::optional<std::size_t> leading_column(const std::vector<std::string>& header,
                                           std::string_view spellings) {
   return find_spelling(std::span(header).first(std::min(header.size(), most_leading)), spellings);
@@ -115,7 +123,7 @@ IdColumns find_id_columns(TableReader& table, const SampleIndex& index) {
   if (ids.numbering == 0 || ids.named) return ids;
   const Entries first = first_entries(table, 0);
   // Numbers in another order are more likely to be IDs, and take more to doubt.
-  const double least_known = counts_up(first) ? 0 : 0.5;
+  const double least_known = counts_up(first) ? 0.2 : 0.5;
   const bool first_fits = could_be_ids(first, index, 0);
   for (std::size_t column = ids.numbering; column < std::min(table.header().size(), most_leading);
        ++column) {
@@ -137,9 +145,7 @@ LeadingColumns::LeadingColumns(const TableReader& table, const SampleIndex& inde
     : region(find_region_columns(table.header())), name(count_numbering_columns(table)) {
   const std::vector<std::string>& header = table.header();
   if (!region) {
-    if (name > 0 && (index.knows(header[name]) ||
-                     !std::ranges::all_of(first_entries(table, name), could_be_name)))
-      --name;  // the numbers are the only names
+    if (name > 0 && !names_follow_numbers(table, name, index)) --name;
     count = name + 1;
     return;
   }

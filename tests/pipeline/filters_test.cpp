@@ -20,11 +20,17 @@ TEST(Filters, ListsNameSamplesAsTablesDo) {
     EXPECT_THAT(filter_samples(samples, {.remove = list}), ElementsAre(0));
     EXPECT_THAT(filter_samples(samples, {.keep = write_file("one", "b\ng_a\n")}),
                 ElementsAre(1, 2));
-    for (const char* text :
-         {"#IID\tSEX\nb\t1\n", "sex,IID\n1,b\n", ",V1,V2\n7,g,b\n", "V1 V2\n7 g b\n", "g;b\nc\n"})
+    for (const char* text : {"#IID\tSEX\nb\t1\n", "sex,IID\n1,b\n", ",V1,V2\n7,g,b\n",
+                             "V1 V2\n7 g b\n", "g;b\nc\n", "family subject sample\ng b blood\n"})
       EXPECT_THAT(filter_samples(samples, {.keep = write_file("other", text)}), ElementsAre(2))
           << text;
   }
+  EXPECT_THAT(
+      [&] {
+        filter_samples(of_vcf,
+                       {.keep = write_file("gaps", "note,site,IID,age\n,,g_a,1\nx,y,b,1\n")});
+      },
+      ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("IDs first")));
   EXPECT_THAT([&] { filter_samples(of_plink, {.keep = write_file("shared", "a\n")}); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("several families")));
 }

@@ -235,7 +235,8 @@ TEST_F(SmutInputs, SetsFindAVariantByAnyOfItsIds) {
                                                        {"5000\trs4\t", "3000\trs2\t"}}));
   write_file("sets", "m rs90;rs0\nm rs91\nm rs2\n");
   EXPECT_EQ(table("--vcf g.vcf" + rest), expected);
-  for (const char* text : {"m\trs0,rs1,rs2\n", ",gene,snp\n0,m,rs0\n1,m,rs1\n2,m,rs2\n"}) {
+  for (const char* text : {"m\trs0,rs1,rs2\n", "m rs0,rs1,rs2\n", "m, rs0, rs1, rs2\n",
+                           ",gene,snp\n0,m,rs0\n1,m,rs1\n2,m,rs2\n"}) {
     write_file("sets", text);
     EXPECT_EQ(table("--vcf g.vcf" + rest), expected) << text;
   }

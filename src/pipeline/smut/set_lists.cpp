@@ -15,7 +15,13 @@ SetLists::SetLists(const std::string& path, std::span<const SampleVariable> medi
   for (std::size_t i = 0; i < mediators.size(); ++i) index_of.emplace(mediators[i].name, i);
   std::vector<std::string> unknown;
   bool first_is_unknown = false;
-  for (const std::vector<std::string>& line : read_word_lists(path)) {
+  for (std::vector<std::string>& line : read_word_lists(path)) {
+    // The mediator may be set off in another way than its variants are: gene rs1,rs2.
+    if (const std::size_t gap = line[0].find_first_of(" ,;");
+        gap != std::string::npos && !index_of.contains(line[0])) {
+      if (gap + 1 < line[0].size()) line.push_back(line[0].substr(gap + 1));
+      line[0].resize(gap);
+    }
     const auto mediator = index_of.find(line[0]);
     if (mediator == index_of.end()) {
       first_is_unknown |= listings_.empty();

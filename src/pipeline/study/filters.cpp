@@ -10,23 +10,39 @@
 namespace mediant {
 namespace {
 
-// Which of the samples a file lists, in the columns that its header names, or else as "FID IID" or
-// by one ID. Without a file, all or none.
-std::vector<bool> listed_samples(std::span<const SampleName> samples, const std::string& path,
-                                 bool without_file) {
-  std::vector<bool> listed(samples.size(), path.empty() && without_file);
-  if (path.empty()) return listed;
-  const SampleIndex index(samples);
-  const auto lines = read_word_lists(path);
-  if (lines.empty()) return listed;
-  const IdColumns ids(lines[0]);
+using Lines = std::vector<std::vector<std::string>>;
+
+// As "FID IID" or by one ID, unless the columns are given.
+std::vector<bool> samples_named(const Lines& lines, const IdColumns* ids, const SampleIndex& index,
+                                const std::string& path) {
+  std::vector<bool> listed(index.samples().size());
   for (const auto& words : lines) {
     SampleName name = words.size() > 1 ? SampleName{words[0], words[1]} : SampleName{"", words[0]};
-    if (ids.named && words.size() > std::max(ids.individual, ids.family.value_or(0)))
-      name = {ids.family ? words[*ids.family] : "", words[ids.individual]};
+    if (ids != nullptr && words.size() > std::max(ids->individual, ids->family.value_or(0)))
+      name = {ids->family ? words[*ids->family] : "", words[ids->individual]};
     if (const auto sample = index.find(name, path)) listed[*sample] = true;
   }
   return listed;
+}
+
+// Which of the samples a file lists. Without a file, all or none.
+std::vector<bool> listed_samples(std::span<const SampleName> samples, const std::string& path,
+                                 bool without_file) {
+  const Lines lines = path.empty() ? Lines() : read_word_lists(path);
+  std::vector<bool> listed(samples.size(), path.empty() && without_file);
+  if (lines.empty()) return listed;
+  const SampleIndex index(samples);
+  listed = samples_named(lines, nullptr, index, path);
+  const IdColumns ids(lines[0]);
+  if (!ids.named) return listed;
+  std::vector<bool> by_header = samples_named(lines, &ids, index, path);
+  if (std::count(by_header.begin(), by_header.end(), true) <=
+      std::count(listed.begin(), listed.end(), true))
+    return listed;
+  const auto is_uneven = [&](const auto& words) { return words.size() != lines[0].size(); };
+  if (ids.individual > 0 && std::ranges::any_of(lines, is_uneven))
+    throw InputError("{}: some fields are empty or have spaces; put the sample IDs first", path);
+  return by_header;
 }
 
 bool lists_variant(const NameList& list, std::string_view id) {
