@@ -61,6 +61,10 @@ ColumnMap::ColumnMap(std::span<const std::string> header, std::span<const Layout
   assign(header, common_spellings());
   assign(header, layout_->mapping);
   override_with(header, overrides);
+  spare_id_ = find_spelling(header, "markername|markerid|marker|snpid|snp_id|snp");
+  if (has(Role::key) || !has(Role::id) ||
+      (spare_id_ && std::ranges::count(columns_, *spare_id_) > 0))
+    spare_id_.reset();
 }
 
 void ColumnMap::assign(std::span<const std::string> header, std::string_view mapping) {

@@ -27,6 +27,9 @@ class ColumnMap {
   // Whether the overrides apply, and whether they then give a column another meaning.
   [[nodiscard]] bool overridden() const { return overridden_; }
   [[nodiscard]] bool changed() const { return changed_; }
+  // A second column of IDs, as where rsIDs have been joined to a table, if no key takes its place.
+  [[nodiscard]] std::optional<std::size_t> spare_id() const { return spare_id_; }
+  void leave_out(Role role) { column(role) = no_column; }
   [[nodiscard]] bool has(Role role) const { return (*this)[role] != no_column; }
   [[nodiscard]] std::size_t operator[](Role role) const {
     return columns_[static_cast<std::size_t>(role)];
@@ -44,6 +47,7 @@ class ColumnMap {
 
   const Layout* layout_;
   std::array<std::size_t, role_names.size()> columns_{};
+  std::optional<std::size_t> spare_id_;
   bool overridden_ = false;
   bool changed_ = false;
 };

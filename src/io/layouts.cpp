@@ -37,6 +37,7 @@ std::span<const Layout> effect_layouts() {
       {"Neale lab", "variant minor_allele n_complete_samples",
        "n=n_complete_samples allele_count=ac frequency=none low_confidence=low_confidence_variant",
        true},
+      {"FinnGen's names, with an effect allele", "ref alt sebeta effect_allele|ea", ""},
       {"FinnGen", "ref alt sebeta", "effect_allele=alt other_allele=ref frequency=af_alt"},
       {"COVID-19 HGI", "ref alt all_inv_var_meta_beta",
        "key=snp effect_allele=alt other_allele=ref beta=all_inv_var_meta_beta "

@@ -27,7 +27,8 @@ double z_of_p_value(const Row& row, const ColumnMap& columns) {
 }
 
 // The frequency too, where that comes as counts of alleles.
-double read_sample_size(const Row& row, const ColumnMap& columns, double& frequency) {
+double read_sample_size(const Row& row, const ColumnMap& columns, const SampleSize& study,
+                        double& frequency) {
   SampleSize size{count_in(row, columns, Role::n), count_in(row, columns, Role::cases),
                   count_in(row, columns, Role::controls)};
   if (columns.has(Role::allele_count)) {
@@ -39,13 +40,57 @@ double read_sample_size(const Row& row, const ColumnMap& columns, double& freque
     if (std::isnan(frequency)) frequency = count / alleles;
   }
   if (const double given = count_in(row, columns, Role::n_effective);
-      given > 0 && std::isnan(size.cases)) {
+      given > 0 && (std::isnan(size.cases) || std::isnan(size.effective()))) {
     return given;
   }
+  if (study.cases > 0) size.apportion(study);
   return size.effective();
 }
 
+// Of the first rows that have a number in the column, the share that pass. 0 if they are few.
+double share_where(const TableReader& table, const ColumnMap& columns, Role role,
+                   bool (*passes)(double)) {
+  int rows = 0;
+  int passed = 0;
+  table.peek_rows([&](const Row& row) {
+    const double value =
+        columns.has(role) ? parse_number(row[columns[role]]).value_or(missing) : missing;
+    rows += static_cast<int>(!std::isnan(value));
+    passed += static_cast<int>(passes(value));
+  });
+  return rows < 20 ? 0 : static_cast<double>(passed) / rows;
+}
+
+// What can be told of one column alone.
+void check_ranges(const TableReader& table, const ColumnMap& columns) {
+  const auto refuse = [&](Role role, std::string_view problem, std::string_view meaning) {
+    throw InputError("{0}: {1} {2}; if that is meant, give --columns {3}={1}", table.path(),
+                     table.header()[columns[role]], problem, meaning);
+  };
+  const auto share = [&](Role role, bool (*passes)(double)) {
+    return share_where(table, columns, role, passes);
+  };
+  if (!columns.has(Role::beta) && share(Role::odds_ratio, [](double x) { return x < 0; }) > 0.1)
+    refuse(Role::odds_ratio, "has negative values, as the logarithms of ratios do", "beta");
+  if (columns.has(Role::se) || columns.has(Role::z)) return;
+  if (!columns.has(Role::log10p) && share(Role::p, [](double x) { return x > 1.001; }) > 0.02)
+    refuse(Role::p, "has values above 1, as -log10 p does", "log10p");
+  if (share(Role::beta, [](double x) { return x > 0; }) == 1 &&
+      share(Role::beta, [](double x) { return x > 0.8 && x < 1.25; }) > 0.8)
+    refuse(Role::beta, "is always positive and near 1, as odds ratios are", "odds_ratio");
+}
+
 }  // namespace
+
+bool lacks_errors(const TableReader& table, const ColumnMap& columns) {
+  const auto any = [&](Role role) {
+    return share_where(table, columns, role, [](double x) { return !std::isnan(x); }) > 0;
+  };
+  bool has_error = false;
+  table.peek_rows([&](const Row& row) { has_error |= !is_missing(row[columns[Role::se]]); });
+  return !has_error && (any(Role::beta) || any(Role::odds_ratio)) &&
+         (any(Role::z) || any(Role::p) || any(Role::log10p));
+}
 
 // Taken in two parts, since 1e-400 is a p-value but not a double.
 PValue parse_p_value(std::string_view text) {
@@ -67,9 +112,10 @@ Drop ReportedEffect::fault() const {
   return se > 0 && std::abs(beta) < 1e12 * se ? Drop::none : Drop::invalid_se;
 }
 
-ReportedEffect read_effect(const Row& row, const ColumnMap& columns, double& frequency) {
+ReportedEffect read_effect(const Row& row, const ColumnMap& columns, const SampleSize& study,
+                           double& frequency) {
   ReportedEffect effect{number_in(row, columns, Role::beta), number_in(row, columns, Role::se),
-                        read_sample_size(row, columns, frequency)};
+                        read_sample_size(row, columns, study, frequency)};
   if (std::isnan(effect.beta)) effect.beta = std::log(number_in(row, columns, Role::odds_ratio));
   if (!std::isnan(effect.se) && !std::isnan(effect.beta)) return effect;
 
@@ -125,13 +171,13 @@ ReportedEffect read_vcf_effect(const Row& row, const ColumnMap& columns, std::si
     *target = *number;
   }
   if (frequency < 0 || frequency > 1) row.fail(column, "an AF from 0 to 1");
-  if (std::isnan(size.cases))
-    size.cases = size.total * study.cases / (study.cases + study.controls);
+  size.apportion(study);
   effect.n = size.effective();
   return std::isnan(effect.beta) && std::isnan(effect.se) ? ReportedEffect{z, 1, effect.n} : effect;
 }
 
 void check_effect_columns(const TableReader& table, const ColumnMap& columns) {
+  check_ranges(table, columns);
   if (!columns.has(Role::beta) || !columns.has(Role::se)) return;
   // How many rows speak for each reading.
   int rows = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string_view>
 
 #include "genome/drop_reason.hpp"
@@ -16,6 +17,10 @@ struct SampleSize {
   double cases = missing;
   double controls = missing;
 
+  // Where only the total is known, takes the share of cases to be the whole study's.
+  void apportion(const SampleSize& study) {
+    if (std::isnan(cases)) cases = total * study.cases / (study.cases + study.controls);
+  }
   // 4 / (1/cases + 1/controls) where those are known, and otherwise the total. NaN unless positive.
   [[nodiscard]] double effective() const;
 };
@@ -30,15 +35,21 @@ struct ReportedEffect {
 };
 
 // From beta and SE, a ratio with its SE or interval, z, or, in a file without any of those
-// measures of error, the sign and the p-value. Completes `frequency` from allele counts.
-ReportedEffect read_effect(const Row& row, const ColumnMap& columns, double& frequency);
+// measures of error, the sign and the p-value. Completes `frequency` from allele counts. `study`
+// tells the share of cases in a row that gives only a total.
+ReportedEffect read_effect(const Row& row, const ColumnMap& columns, const SampleSize& study,
+                           double& frequency);
 
 // From one trait's column of a GWAS-VCF, for the ALT allele of this index. `study` is what the
 // header says of that trait.
 ReportedEffect read_vcf_effect(const Row& row, const ColumnMap& columns, std::size_t column,
                                std::size_t allele, const SampleSize& study, double& frequency);
 
-// Refuses a table whose first rows show that beta and SE are not what the header says.
+// Whether the first rows of a table with a column of SEs leave it empty, and have z or p instead.
+bool lacks_errors(const TableReader& table, const ColumnMap& columns);
+
+// Refuses a table whose first rows show that its effects, SEs or p-values are not what the header
+// says.
 void check_effect_columns(const TableReader& table, const ColumnMap& columns);
 
 // Of any size. Missing unless the text is a number that is not negative.

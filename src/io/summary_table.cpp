@@ -7,6 +7,7 @@
 
 #include "io/error.hpp"
 #include "io/study_metadata.hpp"
+#include "io/table_header.hpp"
 
 namespace mediant {
 namespace {
@@ -41,6 +42,8 @@ SummaryTable::SummaryTable(const std::string& path, const DataSource& source,
                source.columns.empty() ? source.shared_columns : source.columns),
       variants_(variants),
       log_(log) {
+  // GWAS-SSF requires the column, even where it is empty.
+  if (columns_.has(Role::se) && lacks_errors(table_, columns_)) columns_.leave_out(Role::se);
   log.note("{}: {} layout; {}", path, columns_.layout().name, columns_.describe(table_.header()));
   if (!source.columns.empty() && !columns_.overridden()) {
     throw InputError("{}: it lacks a column of {}; its own are {}", path,
@@ -50,9 +53,18 @@ SummaryTable::SummaryTable(const std::string& path, const DataSource& source,
   check_effect_columns(table_, columns_);
   find_traits(source);
 
-  const bool rows_have_n = first_rows_have_n();
+  const std::vector<ReportedEffect> first = first_effects();
+  const bool rows_have_n =
+      std::ranges::any_of(first, [](const ReportedEffect& e) { return !std::isnan(e.n); });
   standardised_ = rows_have_n || !std::isnan(default_n_[0]) ||
                   (columns_.has(Role::n) && source.scale == Scale::detect);
+  const auto is_z = [](const ReportedEffect& e) { return e.se == 1; };
+  const auto has_se = [](const ReportedEffect& e) { return e.se > 0; };
+  if (!standardised_ &&
+      2 * std::ranges::count_if(first, is_z) > std::ranges::count_if(first, has_se)) {
+    throw InputError("{}: it gives z or p and no SE, and the sample size N is unknown; give {}n",
+                     path, source.flag_prefix);
+  }
   if (standardised_) {
     log.note("  standardised as z/sqrt(N), with {}",
              rows_have_n || std::isnan(default_n_[0]) ? "each row's N"
@@ -63,17 +75,16 @@ SummaryTable::SummaryTable(const std::string& path, const DataSource& source,
   }
 }
 
-bool SummaryTable::first_rows_have_n() const {
-  bool some_n = false;
+std::vector<ReportedEffect> SummaryTable::first_effects() const {
+  std::vector<ReportedEffect> effects;
   table_.peek_rows([&](const Row& row) {
     double frequency = missing;
-    const ReportedEffect effect =
+    effects.push_back(
         columns_.has(Role::format)
             ? read_vcf_effect(row, columns_, columns_[Role::format] + 1, 0, {}, frequency)
-            : read_effect(row, columns_, frequency);
-    some_n |= !std::isnan(effect.n);
+            : read_effect(row, columns_, {}, frequency));
   });
-  return some_n;
+  return effects;
 }
 
 void SummaryTable::check_columns(const DataSource& source) const {
@@ -143,6 +154,10 @@ void SummaryTable::find_traits(const DataSource& source) {
   if (traits_.size() < 2) traits_ = {source.name.empty() ? file_stem(path()) : source.name};
   for (const SampleSize& size : study_sizes_)
     default_n_.push_back(std::isnan(source.n) ? size.effective() : source.n);
+  // A column that the user has named as N may be an effective size already.
+  if (columns_.has(Role::n) &&
+      fold_name(table_.header()[columns_[Role::n]]).find("eff") != std::string::npos)
+    study_sizes_[0] = {};
 }
 
 Drop SummaryTable::row_fault(const Row& row) const {
@@ -219,7 +234,7 @@ void SummaryTable::parse(const Row& row, SummaryRecord& record, Emit emit) const
   }
   if (columns_.has(Role::format)) return parse_vcf(row, record, emit);
   if (has_features()) read_feature(row, record);
-  set_effect(record, read_effect(row, columns_, record.frequency));
+  set_effect(record, read_effect(row, columns_, study_sizes_[0], record.frequency));
   // A trans row keeps its effect, since it is the reader's to use or to drop.
   if (const Drop fault = row_fault(row);
       fault != Drop::none && (fault != Drop::trans || record.drop == Drop::none)) {

@@ -73,7 +73,7 @@ class SummaryTable {
 
   void check_columns(const DataSource& source) const;
   void find_traits(const DataSource& source);
-  [[nodiscard]] bool first_rows_have_n() const;
+  [[nodiscard]] std::vector<ReportedEffect> first_effects() const;
   [[nodiscard]] bool is_outside_scope(const Row& row) const;
   void parse(const Row& row, SummaryRecord& record, Emit emit) const;
   void parse_vcf(const Row& row, SummaryRecord& record, Emit emit) const;

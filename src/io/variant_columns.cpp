@@ -46,7 +46,9 @@ void complete_from_id(DescribedVariant& described, bool with_alleles) {
 void describe_variant(const Row& row, const ColumnMap& columns, const VariantFile* file,
                       DescribedVariant& described) {
   Variant& variant = described.variant;
-  const std::string_view ids = text_in(row, columns, Role::id);
+  std::string_view ids = text_in(row, columns, Role::id);
+  if (const auto spare = columns.spare_id(); ids.empty() && spare && !is_missing(row[*spare]))
+    ids = row[*spare];
   // FinnGen lists every rsID. The first will do where a position can stand in for the others.
   const std::string_view id = ids.substr(0, ids.find(','));
   const std::string_view key = text_in(row, columns, Role::key);
@@ -74,7 +76,9 @@ VariantFile::Contents VariantFile::read(const std::string& path) {
   const bool is_bim = path.ends_with(".bim") || path.ends_with(".bim.gz");
   TableReader table = is_bim ? TableReader(path, Headerless{6}) : TableReader(path);
   if (is_bim) table.impose_header({"chr", "id", "cm", "pos", "a1", "a2"});
-  const ColumnMap columns(table.header(), variant_file_layouts(), {});
+  ColumnMap columns(table.header(), variant_file_layouts(), {});
+  if (const auto spare = columns.spare_id())
+    columns = {table.header(), variant_file_layouts(), std::array{"key=" + table.header()[*spare]}};
   if (!columns.has(Role::id) && !columns.has(Role::key)) {
     throw InputError("{}: expected a column of variant IDs, such as variant_id or SNP", path);
   }
@@ -118,7 +122,9 @@ void VariantFile::complete(DescribedVariant& described) const {
     const bool same_pair = match != AlleleMatch::different;
     if (!same_pair && entries.size() > 1) continue;
 
-    if (variant.id.empty()) variant.id = contents_.ids[entry].id;
+    if (const std::string_view id = contents_.ids[entry].id;
+        variant.id.empty() || (is_rs_id(id) && !is_rs_id(variant.id)))
+      variant.id = id;
     if (!variant.locus.known()) variant.locus = known.locus;
     if (same_pair && std::isnan(described.frequency)) {
       const double frequency = contents_.frequencies[entry];

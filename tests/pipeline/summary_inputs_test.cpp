@@ -51,9 +51,60 @@ TEST(SummaryInputs, AGwasMayBeSavedInAnyUsualWay) {
               "1\t340,000\t\t{se}\t{beta}\t{f}\t\"{oa_lower}\"\t\"{ea_lower}\"\t\"{id}\""));
   expect_clean_result(as_text(rows, "chr pos ea oa eaf z n", "chr22 {pos} {ea} {oa} {f} {z} {n}"));
   expect_clean_result(as_text(rows, ma_header, "\"rs0, {id}\" {ea} {oa} {f} {beta} {se} {p} {n}"));
+  expect_clean_result(as_text(rows, ma_header, "{id} {ea} {oa} {f} {beta} NA {p} {n}"));
+  expect_clean_result(as_text(rows, "rsid MarkerName ea oa eaf z n_cases neff",
+                              "NA 22:{pos} {ea} {oa} {f} {z} 99 {n}"));
+  expect_clean_result(
+      as_text(rows, "SNP REF ALT ea eaf beta sebeta n", "{id} {ea} {oa} {ea} {f} {beta} {se} {n}"));
   expect_clean_result(as_text(rows, "SNP A1 A2 freq OR P N", "{id} {ea} {oa} {f} {ratio} {p} {n}"));
   expect_clean_result(
       as_text(rows, ma_header, "22:{pos}:{oa}:{ea} {ea} {oa} {f} {beta} {se} 4.9e-324 {n}"));
+}
+
+TEST(SummaryInputs, ZScoresNeedASampleSizeInEveryRole) {
+  const Workspace workspace;
+  write_file("genes.txt", as_text(study_rows("eqtl"),
+                                  "feature feature_chromosome feature_position rsid ea oa eaf z",
+                                  "{feature} 22 {feature_pos} {id} {ea} {oa} {f} {z}"));
+  write_file("trait.txt", as_text(study_rows("trait1"), "rsid ea oa eaf beta p",
+                                  "{id} {ea} {oa} {f} {beta} {p}"));
+  for (const std::string file : {"genes.txt ", "trait.txt "}) {
+    expect_refusal(with_panel("mr") + on_trait() + "--exposure " + file,
+                   {"N is unknown", "--exposure-n"});
+    expect_refusal(with_panel("mr") + by_mqtl() + "--outcome " + file,
+                   {"N is unknown", "--outcome-n"});
+    expect_refusal("convert --to tsv --in " + file, {"N is unknown"});
+  }
+}
+
+TEST(SummaryInputs, ABesdOfZScoresIsNotTakenAsStandardised) {
+  const Workspace workspace;
+  write_file("genes.txt", as_text(study_rows("eqtl"),
+                                  "feature feature_chromosome feature_position rsid ea oa eaf z n",
+                                  "{feature} 22 {feature_pos} {id} {ea} {oa} {f} {z} 1"));
+  ASSERT_EQ(run_mediant("convert --in genes.txt --out genes").status, 0);
+  expect_refusal(with_panel("mr") + on_trait() + "--exposure genes", {"N is unknown"});
+}
+
+TEST(SummaryInputs, AColumnOutsideItsRangeIsRefused) {
+  const Workspace workspace;
+  const auto refuse = [](const std::string& header, const std::string& values,
+                         const std::string& remedy) {
+    expect_refusal(
+        with_panel("mr") + against(as_text(study_rows("trait1"), "rsid ea oa n " + header,
+                                           "{id} {ea} {oa} {n} " + values)),
+        {remedy});
+  };
+  refuse("beta p", "{ratio} {p}", "odds_ratio=beta");
+  refuse("beta p", "{beta} {log10p}", "log10p=p");
+  refuse("or se", "{beta} {se}", "beta=or");
+}
+
+TEST(SummaryInputs, AStudysShareOfCasesMakesEachRowsTotalEffective) {
+  const Workspace workspace;
+  write_file("trait1.txt-meta.yaml", "case_count: 100\ncontrol_count: 400\n");
+  expect_clean_result(
+      as_text(study_rows("trait1"), "rsid ea oa eaf z n", "{id} {ea} {oa} {f} {z} {everyone}"));
 }
 
 TEST(SummaryInputs, AListOfOutcomesMayHaveOneColumnAndSpacesOrSodium) {
@@ -77,6 +128,12 @@ TEST(SummaryInputs, AFileOfVariantsServesDataThatHaveItsRsIds) {
                 .at(0)
                 .at("position"),
             "150");
+  write_file("variants.txt", "MarkerName rsid\n1:150 rs1\n");
+  write_file("gwas.txt", "MarkerName ea oa z n\n1:150 A C 4 400\n");
+  EXPECT_EQ(run_and_read("convert --in gwas.txt --variants variants.txt --to tsv", "tsv")
+                .at(0)
+                .at("variant"),
+            "rs1");
 }
 
 TEST(SummaryInputs, AGwasOnAnotherBuildIsMatchedByIdAlone) {

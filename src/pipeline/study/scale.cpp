@@ -57,6 +57,7 @@ ScaleEvidence sample_errors(const QtlSource& source,
 }
 
 Scale judge_scale(const ScaleEvidence& evidence, double n) {
+  if (evidence.smallest == 1 && evidence.largest == 1) return Scale::per_allele;  // they are z
   const double smallest = evidence.smallest * std::sqrt(n);  // 1 if standardised, at the full N
   if (std::abs(evidence.rare_over_common - 1) < 0.2 || std::abs(smallest - 1) < 1e-4)
     return Scale::standardised;
@@ -99,7 +100,7 @@ Standardiser::Standardiser(const QtlSource& source, const DataSource& options,
       log.warn("{} is standardised already and does not need {}n", source.path, flag);
     return;
   }
-  if (std::isnan(n)) {
+  if (!(n >= 2)) {
     throw InputError("{}: effects are per allele ({}), and the sample size N is unknown; give {}n",
                      source.path, grounds, flag);
   }
