@@ -2,8 +2,7 @@
 # `ids` are the names that another matrix has given the rows of `data`.
 rows_of_samples <- function(matrix, data, name, ids = NULL) {
   own <- rownames(matrix)
-  # Whole numbers as row names may be IDs, or only what sorting or subsetting has left.
-  numbers <- if (.row_names_info(data) > 0 && any(rownames(data) %in% own)) rownames(data)
+  numbers <- numbers_among(own, data)
   if (is.character(attr(data, "row.names")) && length(own)) {
     return(rows_by_name(own, rownames(data), name))
   }
@@ -21,6 +20,11 @@ rows_of_samples <- function(matrix, data, name, ids = NULL) {
          name, some_of(own))
   }
   seq_len(nrow(data))
+}
+
+# Whole numbers as row names may be IDs, or only what sorting or subsetting has left.
+numbers_among <- function(own, data) {
+  if (.row_names_info(data) > 0 && any(rownames(data) %in% own)) rownames(data)
 }
 
 could_be_ids <- function(x) is.atomic(x) && (!is.double(x) || isTRUE(all(unclass(x) %% 1 == 0)))
