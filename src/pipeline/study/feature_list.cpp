@@ -23,8 +23,11 @@ std::string joined_words(std::span<const std::string> words) {
   return absl::StrJoin(words, "_");
 }
 
-std::string beginning_of(const std::string& word) {
-  return word.substr(0, word.find('_'));
+absl::string_view beginning_of(std::string_view name) {
+  const auto is_gap = [](char c) {
+    return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '_';
+  };
+  return {name.data(), static_cast<std::size_t>(std::ranges::find_if(name, is_gap) - name.begin())};
 }
 
 }  // namespace
@@ -33,12 +36,12 @@ FeatureList::FeatureList(const std::string& path) : path_(path) {
   if (path.empty()) return;
   for (const std::vector<std::string>& fields : read_word_lists(path)) {
     for (const std::string& word : lines_.emplace_back(words_of(absl::StrJoin(fields, " "))))
-      beginnings_.insert(beginning_of(word));
+      beginnings_.emplace(beginning_of(word));
   }
 }
 
 bool FeatureList::may_choose(std::string_view name) const {
-  return path_.empty() || beginnings_.contains(beginning_of(joined_words(words_of(name))));
+  return path_.empty() || beginnings_.contains(beginning_of(name));
 }
 
 std::vector<bool> FeatureList::choose(std::span<const Feature> features, Log* log) const {
