@@ -13,6 +13,7 @@ measure_wrapped <- function(command, runs = 1) {
     c(wall = spent[["elapsed"]], cpu = spent[["user.child"]] + spent[["sys.child"]],
       mb = scan(report, quiet = TRUE) / 1024)
   }
+  system("sync") # or a run waits for the disk to take the study that has just been written
   apply(replicate(runs, once()), 1, stats::median)
 }
 
