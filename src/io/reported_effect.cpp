@@ -26,6 +26,27 @@ double z_of_p_value(const Row& row, const ColumnMap& columns) {
                                                 : missing;
 }
 
+// The interval is the ratio's if it holds that, which one of beta's that excludes 0 never does. One
+// that is printed too coarsely to give the SE to 1% yields to the p-value.
+double se_from_interval(const Row& row, const ColumnMap& columns, double beta) {
+  const double lower = number_in(row, columns, Role::ci_lower);
+  const double upper = number_in(row, columns, Role::ci_upper);
+  if (!(lower <= upper)) return missing;
+  const auto is_coarse = [&](Role role) {
+    const std::string_view text = row[columns[role]];
+    const std::size_t decimals =
+        text.size() - std::min(text.find_first_of(".,"), text.size() - 1) - 1;
+    return text.find_first_of("eE") == std::string_view::npos &&
+           (upper - lower) * std::pow(10.0, decimals) < 100;
+  };
+  if (beta != 0 && is_coarse(Role::ci_lower) && is_coarse(Role::ci_upper)) {
+    if (const double z = z_of_p_value(row, columns); z > 0) return std::abs(beta) / z;
+  }
+  if (lower == upper) return missing;
+  const bool of_ratio = lower >= 0 && std::exp(beta) < 1.2 * upper;
+  return (of_ratio ? std::log(upper / lower) : upper - lower) / (2 * z_of_95_percent);
+}
+
 // The frequency too, where that comes as counts of alleles.
 double read_sample_size(const Row& row, const ColumnMap& columns, const SampleSize& study,
                         double& frequency) {
@@ -61,6 +82,25 @@ double share_where(const TableReader& table, const ColumnMap& columns, Role role
   return rows < 20 ? 0 : static_cast<double>(passed) / rows;
 }
 
+void check_signs(const TableReader& table, const ColumnMap& columns) {
+  int beta_alone_negative = 0;
+  int z_alone_negative = 0;
+  table.peek_rows([&](const Row& row) {
+    const double beta = columns.has(Role::beta)
+                            ? row.number(columns[Role::beta])
+                            : std::log(number_in(row, columns, Role::odds_ratio));
+    const double z = row.number(columns[Role::z]);
+    beta_alone_negative += static_cast<int>(beta < 0 && z > 0);
+    z_alone_negative += static_cast<int>(beta > 0 && z < 0);
+  });
+  if (beta_alone_negative > 0 && z_alone_negative > 0) {
+    throw InputError(
+        "{}: {} and the effect have opposite signs; leave out the one that is for the other "
+        "allele, as with --columns z=none",
+        table.path(), table.header()[columns[Role::z]]);
+  }
+}
+
 // What can be told of one column alone.
 void check_ranges(const TableReader& table, const ColumnMap& columns) {
   const auto refuse = [&](Role role, std::string_view problem, std::string_view meaning) {
@@ -84,11 +124,12 @@ void check_ranges(const TableReader& table, const ColumnMap& columns) {
 
 bool lacks_errors(const TableReader& table, const ColumnMap& columns) {
   const auto any = [&](Role role) {
-    return share_where(table, columns, role, [](double x) { return !std::isnan(x); }) > 0;
+    bool found = false;
+    if (columns.has(role))
+      table.peek_rows([&](const Row& row) { found |= !is_missing(row[columns[role]]); });
+    return found;
   };
-  bool has_error = false;
-  table.peek_rows([&](const Row& row) { has_error |= !is_missing(row[columns[Role::se]]); });
-  return !has_error && (any(Role::beta) || any(Role::odds_ratio)) &&
+  return !any(Role::se) && (any(Role::beta) || any(Role::odds_ratio)) &&
          (any(Role::z) || any(Role::p) || any(Role::log10p));
 }
 
@@ -120,14 +161,12 @@ ReportedEffect read_effect(const Row& row, const ColumnMap& columns, const Sampl
   if (!std::isnan(effect.se) && !std::isnan(effect.beta)) return effect;
 
   const bool has_sign = columns.has(Role::beta) || columns.has(Role::odds_ratio);
-  if (columns.has(Role::z) && !(has_sign && columns.has(Role::se))) {
-    return {row.number(columns[Role::z]), 1, effect.n};
+  if (const double z = number_in(row, columns, Role::z);
+      !std::isnan(z) && !(has_sign && columns.has(Role::se))) {
+    return {effect.beta < 0 ? -std::abs(z) : z, 1, effect.n};  // z may come without its sign
   }
-  const double lower = number_in(row, columns, Role::ci_lower);
-  const double upper = number_in(row, columns, Role::ci_upper);
-  if (lower < upper) {
-    const bool of_ratio = !std::isnan(number_in(row, columns, Role::odds_ratio));
-    effect.se = (of_ratio ? std::log(upper / lower) : upper - lower) / (2 * z_of_95_percent);
+  if (const double se = se_from_interval(row, columns, effect.beta); !std::isnan(se)) {
+    effect.se = se;
   } else if (!columns.has(Role::se) && std::isfinite(effect.beta)) {
     const double z = effect.beta == 0 ? 0 : z_of_p_value(row, columns);
     return {std::copysign(z, effect.beta), 1, effect.n};
@@ -178,6 +217,7 @@ ReportedEffect read_vcf_effect(const Row& row, const ColumnMap& columns, std::si
 
 void check_effect_columns(const TableReader& table, const ColumnMap& columns) {
   check_ranges(table, columns);
+  if (columns.has(Role::z) && !columns.has(Role::se)) check_signs(table, columns);
   if (!columns.has(Role::beta) || !columns.has(Role::se)) return;
   // How many rows speak for each reading.
   int rows = 0;

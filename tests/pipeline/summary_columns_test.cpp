@@ -67,6 +67,36 @@ TEST(SummaryInputs, AColumnOutsideItsRangeIsRefused) {
   refuse("or se", "{beta} {se}", "beta=or");
 }
 
+// The z-score that each row of a small GWAS is read with.
+std::vector<double> z_scores(const std::string& header, const std::vector<std::string>& rows) {
+  std::string text = "rsid ea oa n " + header + '\n';
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    text += "rs" + std::to_string(i + 1) + " A C 400 " + rows[i] + '\n';
+  std::vector<double> scores;
+  for (const ResultRow& row : run_and_read("convert --to tsv --in " + write_file("g", text), "tsv"))
+    scores.push_back(std::round(100 * row.number("beta") / row.number("se")) / 100);
+  return scores;
+}
+
+TEST(SummaryInputs, WithoutAnErrorTheBestOtherMeasureServes) {
+  const Workspace workspace;
+  const std::vector<double> expected = {-2, 3};
+  EXPECT_EQ(z_scores("beta z", {"-0.2 2", "0.3 3"}), expected);
+  EXPECT_EQ(z_scores("beta z p", {"-0.2 NA 0.0455", "0.3 NA 0.0027"}), expected);
+  EXPECT_EQ(z_scores("beta se p", {"-0.2 NA 0.0455", "0.3 NA 0.0027"}), expected);
+  EXPECT_EQ(
+      z_scores("beta or ci_lower ci_upper", {"-0.2 0.8187 -0.396 -0.004", "0.3 1.35 0.104 0.496"}),
+      expected);
+  EXPECT_EQ(z_scores("beta ci_lower ci_upper", {"-0.2 0.6730 0.9960", "0.3 1.1096 1.6421"}),
+            expected);
+  EXPECT_EQ(z_scores("or ci_lower ci_upper p", {"0.98 0.97 1 0.0455", "1.02 1.01 1.04 0.0027"}),
+            expected);
+  expect_refusal(
+      "convert --to tsv --in " +
+          write_file("g", "rsid ea oa n beta z\nrs1 A C 400 -0.2 2\nrs2 A C 400 0.3 -3\n"),
+      {"opposite signs"});
+}
+
 TEST(SummaryInputs, AStudysShareOfCasesMakesEachRowsTotalEffective) {
   const Workspace workspace;
   write_file("trait1.txt-meta.yaml", "case_count: 100\ncontrol_count: 400\n");
