@@ -138,6 +138,13 @@ bool could_be_name(std::string_view field) {
   return is_whole_number(field) || !std::isfinite(parse_number(field).value_or(missing));
 }
 
+bool counts_up(std::span<const std::string> entries) {
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (entries[i] != std::to_string(entries[0] == "0" ? i : i + 1)) return false;
+  }
+  return true;
+}
+
 std::span<const std::string_view> Row::fields() const {
   listed_.resize(size_);
   for (std::size_t column = 0; column < size_; ++column) listed_[column] = (*this)[column];

@@ -25,6 +25,9 @@ bool is_whole_number(std::string_view field);
 // Names are text or whole numbers, and a measurement seldom is.
 bool could_be_name(std::string_view field);
 
+// Whether they are the numbers of rows, from 0 or from 1.
+bool counts_up(std::span<const std::string> entries);
+
 // What every row of a table shares.
 struct TableFormat {
   std::string path;

@@ -37,21 +37,32 @@ SampleIndex::SampleIndex(std::span<const SampleName> samples) : samples_(samples
   }
 }
 
-std::optional<std::size_t> SampleIndex::find(const SampleName& name, std::string_view path) const {
+std::vector<std::size_t> SampleIndex::fitting(const SampleName& name) const {
   auto entry = by_id_.find(name.individual);
   if (entry == by_id_.end()) entry = by_id_.find(name.family + '_' + name.individual);
-  if (entry == by_id_.end()) return std::nullopt;
+  if (entry == by_id_.end()) return {};
   const auto has_family = [](const SampleName& s) { return !s.family.empty() && s.family != "0"; };
   std::vector<std::size_t> loose;
   for (const std::size_t i : entry->second) {
-    if (samples_[i].family == name.family) return i;
+    if (samples_[i].family == name.family) return {i};
     if (!has_family(name) || !has_family(samples_[i])) loose.push_back(i);
   }
-  if (loose.size() > 1) {
+  return loose;
+}
+
+std::optional<std::size_t> SampleIndex::find(const SampleName& name, std::string_view path) const {
+  const std::vector<std::size_t> found = fitting(name);
+  if (found.size() > 1) {
     throw InputError("{}: the sample ID '{}' is in several families; give FID and IID columns",
                      path, name.individual);
   }
-  return loose.empty() ? std::nullopt : std::optional(loose[0]);
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+int SampleIndex::certainty(const SampleName& name) const {
+  const std::vector<std::size_t> found = fitting(name);
+  if (found.empty()) return 0;
+  return !name.family.empty() && samples_[found[0]] == name ? 2 : 1;
 }
 
 std::string sample_examples(std::span<const SampleName> samples) {

@@ -39,10 +39,15 @@ class SampleIndex {
   // An ID that fits several samples is an error, which names `path`.
   [[nodiscard]] std::optional<std::size_t> find(const SampleName& name,
                                                 std::string_view path) const;
+  // 2 if a sample has both its IDs, 1 if it may be a sample's, and otherwise 0.
+  [[nodiscard]] int certainty(const SampleName& name) const;
   [[nodiscard]] bool knows(const std::string& id) const { return by_id_.contains(id); }
   [[nodiscard]] std::span<const SampleName> samples() const { return samples_; }
 
  private:
+  // The one sample of this very name, or else all whose family does not contradict it.
+  [[nodiscard]] std::vector<std::size_t> fitting(const SampleName& name) const;
+
   std::span<const SampleName> samples_;
   absl::flat_hash_map<std::string, std::vector<std::size_t>> by_id_;
 };

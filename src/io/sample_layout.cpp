@@ -1,6 +1,7 @@
 #include "io/sample_layout.hpp"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -27,14 +28,6 @@ Entries first_entries(const TableReader& table, std::size_t column) {
 
 std::size_t count_distinct(const Entries& entries) {
   return std::set(entries.begin(), entries.end()).size();
-}
-
-// From 0 or from 1.
-bool counts_up(const Entries& entries) {
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (entries[i] != std::to_string(entries[0] == "0" ? i : i + 1)) return false;
-  }
-  return true;
 }
 
 // R and pandas save a table's row names, which are mere numbers unless they were set, in a first
@@ -90,11 +83,35 @@ std::optional<RegionColumns> find_region_columns(const std::vector<std::string>&
   return RegionColumns{*chromosome, *start, *end};
 }
 
-// PLINK's covariate and phenotype files may have no header: FID, IID and then the values.
+// Whether the first two columns are FID and IID, and not an ID and values that could be IDs.
+bool starts_with_pair(const TableReader& table, const SampleIndex& index) {
+  if (table.header().size() <= 2) return false;
+  const Entries families = first_entries(table, 0);
+  const Entries individuals = first_entries(table, 1);
+  if (families.empty()) return index.knows(table.header()[1]);
+  return could_be_ids(individuals, index, 0) ||
+         (!could_be_ids(families, index, 0.5) &&
+          std::ranges::any_of(individuals, [&](const std::string& id) { return index.knows(id); }));
+}
+
+// A header can have whole numbers for names, as pandas gives them, but only after a word.
+bool looks_like_values(const Entries& line) {
+  const auto is_number = [](const std::string& field) {
+    return std::isfinite(parse_number(field).value_or(missing));
+  };
+  return !std::ranges::all_of(line, could_be_name) ||
+         (std::ranges::any_of(line, is_number) &&
+          std::ranges::any_of(line[0], absl::ascii_isdigit));
+}
+
+// PLINK's covariate and phenotype files may have no header: FID, IID and then the values. The first
+// sample need not be genotyped.
 void name_columns_if_headerless(TableReader& table, const SampleIndex& index) {
-  const std::vector<std::string>& first = table.header();
-  const bool pair = first.size() > 2 && index.knows(first[1]);
-  if (!pair && !index.knows(first[0])) return;
+  const Entries& first = table.header();
+  if (first[0].empty() || (IdColumns(first).named && !index.knows(first[0]))) return;
+  const bool pair = starts_with_pair(table, index);
+  if (!index.knows(first[0]) && !(pair && index.knows(first[1])) && !looks_like_values(first))
+    return;
   std::vector<std::string> names{"FID", "IID"};
   if (!pair) names.erase(names.begin());
   for (int column = 1; names.size() < first.size(); ++column) {
@@ -103,23 +120,53 @@ void name_columns_if_headerless(TableReader& table, const SampleIndex& index) {
   table.impose_header(std::move(names));
 }
 
+// An `id` may only count the rows, and a `sample_id` may be an assay's, so the genotypes decide
+// among such names. IID is beyond doubt.
+void choose_named_column(const TableReader& table, const SampleIndex& index, IdColumns& ids) {
+  const Entries& header = table.header();
+  if (fold_name(header[ids.individual]) == "iid") return;
+  Entries chosen = first_entries(table, ids.individual);
+  const bool doubts_first = counts_up(chosen) && ids.numbering == 0;
+  bool fits = could_be_ids(chosen, index, 0);
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    if (!IdColumns({&header[column], 1}).named && !(column == 0 && doubts_first)) continue;
+    Entries other = first_entries(table, column);
+    if (other == chosen || column == ids.family || !could_be_ids(other, index, 0)) continue;
+    if (fits) {
+      throw InputError("{}: the sample IDs could be in '{}' or in '{}'; call the right one IID",
+                       table.path(), header[ids.individual], header[column]);
+    }
+    fits = true;
+    ids.individual = column;
+    chosen = std::move(other);
+  }
+}
+
 }  // namespace
 
 // In a first row of data, the same ID can stand twice, and a value can pass for a numeric ID.
-bool has_sample_columns(const std::vector<std::string>& header, const SampleIndex& index) {
+bool has_sample_columns(const TableReader& table, const SampleIndex& index) {
+  const Entries& header = table.header();
   absl::flat_hash_set<std::string> known;
   for (const std::string& name : header) {
     if (index.knows(name)) known.insert(name);
   }
   const bool data_row = index.knows(header[0]) || parse_number(header[0]).value_or(missing) >= 0;
-  return find_region_columns(header) ||
-         (known.size() > 2 && (!data_row || 2 * known.size() > header.size() + 4));
+  if (find_region_columns(header)) return true;
+  if (known.size() <= 2 || (data_row && 2 * known.size() <= header.size() + 4)) return false;
+  // pandas numbers the columns that have no names.
+  const IdColumns ids(header);
+  const auto values = std::span(header).subspan(ids.individual + 1);
+  if (values.empty() || !counts_up(values)) return true;
+  const Entries below = first_entries(table, ids.individual);
+  return !could_be_ids(below, index, 0.5) || (values[0] != "0" && below.size() < known.size());
 }
 
 IdColumns find_id_columns(TableReader& table, const SampleIndex& index) {
   name_columns_if_headerless(table, index);
   IdColumns ids(table.header());
   ids.numbering = count_numbering_columns(table);
+  if (ids.named) choose_named_column(table, index, ids);
   if (ids.numbering == 0 || ids.named) return ids;
   const Entries first = first_entries(table, 0);
   // Numbers in another order are more likely to be IDs, and take more to doubt.

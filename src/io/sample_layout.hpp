@@ -9,7 +9,7 @@
 namespace mediant {
 
 // Whether the samples are columns, and the variables rows.
-bool has_sample_columns(const std::vector<std::string>& header, const SampleIndex& index);
+bool has_sample_columns(const TableReader& table, const SampleIndex& index);
 
 // Of a table whose samples are rows. It is given a header if it has none.
 IdColumns find_id_columns(TableReader& table, const SampleIndex& index);

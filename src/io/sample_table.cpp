@@ -68,7 +68,7 @@ SampleTable::SampleTable(const std::string& file, const SampleIndex& index,
                          absl::FunctionRef<bool(std::string_view)> wanted)
     : path(file), seen_(index.samples().size()) {
   TableReader table(path);
-  const bool by_column = has_sample_columns(table.header(), index);
+  const bool by_column = has_sample_columns(table, index);
   by_column ? read_sample_columns(table, index, wanted) : read_sample_rows(table, index, wanted);
   if (samples.empty()) {
     throw InputError(

@@ -108,12 +108,15 @@ std::optional<TableHeader> as_header(std::string_view line,
     }
   }
   // Names above numbers are the header even if they do not fit: its rows then get an exact error.
-  if (line.starts_with('#') || holds_numbers(line) || !holds_numbers(rows[0]) ||
-      own != delimiter_of(rows[0])) {
+  const bool is_comment = line.starts_with('#') && !line.starts_with("#chr");
+  if (is_comment || holds_numbers(line) || !holds_numbers(rows[0]) || own != delimiter_of(rows[0]))
     return std::nullopt;
-  }
   // R's write.table leaves the column of row names unnamed.
-  const bool may_be_decimal_comma = own == ',' && !rows[0].starts_with("\"1\",");
+  const bool has_point =
+      std::ranges::any_of(split_line(rows[0], own), [](const std::string& field) {
+        return field.find('.') != std::string::npos && !could_be_name(field);
+      });
+  const bool may_be_decimal_comma = own == ',' && !rows[0].starts_with("\"1\",") && !has_point;
   if (!may_be_decimal_comma && most_rows_fit(rows, own, names.size() + 1))
     names.insert(names.begin(), "");
   return TableHeader{names, own};
@@ -146,9 +149,10 @@ TableHeader find_header(std::string_view text, std::string_view known_column) {
 char find_delimiter(std::string_view text) {
   std::vector<std::string_view> lines = leading_lines(text);
   std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
-  // PLINK's and SMR's files mix spaces and tabs freely.
+  // PLINK's and SMR's files mix spaces and tabs freely. A spreadsheet's header can be as wordy.
   if (lines.empty() || lines[0].find('\t') != std::string_view::npos ||
-      split_line(lines[0], ' ').size() >= 4)
+      (split_line(lines[0], ' ').size() >= 4 &&
+       lines.back().find(' ') <= lines.back().find_first_of(",;")))
     return ' ';
   // After another separator, a semicolon that only some lines have is within an ID: gene rs1;rs2.
   const auto has_semicolon = [](std::string_view line) { return split_line(line, ';').size() > 1; };

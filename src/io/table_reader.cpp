@@ -10,6 +10,11 @@
 #include "io/text_scan.hpp"
 
 namespace mediant {
+namespace {
+
+constexpr std::size_t lines_at_hand = 50;
+
+}  // namespace
 
 TableReader::TableReader(const std::string& path, std::string_view known_column)
     : file_(path), format_{.path = path} {
@@ -33,7 +38,8 @@ TableReader::TableReader(const std::string& path, Headerless shape)
 void TableReader::read_first_lines() {
   TextBlock block;
   std::size_t lines = 0;
-  while (lines < 50 && first_lines_.size() < TextFile::longest_line && file_.read(block)) {
+  while (lines < lines_at_hand && first_lines_.size() < TextFile::longest_line &&
+         file_.read(block)) {
     first_lines_ += block.text;
     const std::size_t last_comment =
         block.text.find('#') == std::string::npos ? std::string::npos : block.text.rfind("\n##");
@@ -77,11 +83,15 @@ void TableReader::impose_header(std::vector<std::string> names) {
   rows_begin_ = header_begin_;
 }
 
-// Whole lines, so a little more than `most_bytes`.
-TextBlock TableReader::first_rows(std::size_t most_bytes) const {
+// Whole lines to a little past `bytes`, and enough of a wide table's to judge a column by.
+TextBlock TableReader::first_rows(std::size_t bytes) const {
   const std::string_view above = std::string_view(first_lines_).substr(0, rows_begin_);
   const std::string_view rows = std::string_view(first_lines_).substr(rows_begin_);
-  const std::size_t last = std::min(rows.find_first_of("\r\n", most_bytes), rows.size());
+  const char line_end = rows.find('\n') == std::string_view::npos ? '\r' : '\n';
+  std::size_t last = 0;
+  for (std::size_t line = 1; line < lines_at_hand; ++line)
+    last = std::min(rows.find(line_end, last + 1), rows.size());
+  last = std::min(rows.find(line_end, std::max(last, bytes)), rows.size());
   return {std::string(rows.substr(0, last + 1)), 1 + count_line_feeds(above)};
 }
 

@@ -66,7 +66,7 @@ class TableReader {
 
  private:
   void read_first_lines();
-  [[nodiscard]] TextBlock first_rows(std::size_t most_bytes) const;
+  [[nodiscard]] TextBlock first_rows(std::size_t bytes) const;
   std::optional<TextBlock> next_block();
   [[gnu::always_inline]] const Row* next_row(RowSplitter& rows) const {
     while (const Row* row = rows.next()) {

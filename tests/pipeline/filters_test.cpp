@@ -35,6 +35,32 @@ TEST(Filters, ListsNameSamplesAsTablesDo) {
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("several families")));
 }
 
+TEST(Filters, NumericIdsAreToldFromRowNumbersAndValues) {
+  const Workspace workspace;
+  for (const std::string family : {"", "0", "own"}) {
+    std::vector<SampleName> samples;
+    for (int id = 0; id < 50; ++id)
+      samples.push_back({family == "own" ? std::to_string(id) : family, std::to_string(id)});
+    const auto kept = [&](const char* text) {
+      return filter_samples(samples, {.keep = write_file("list", text)});
+    };
+    for (const char* text :
+         {"IID\tage\n7\t30\n9\t41\n", "IID twin\n7 8\n99 10\n9 11\n", "\t0\n0\t7\n1\t9\n",
+          "1 7\n2 9\n", ",x\n3,7\n20,9\n", ",bmi\n7,21.5\n9,30.1\n", "7 7\n9 9\n",
+          "Sample ID,Reason for the exclusion\n7,sex\n9,call rate\n",
+          "subject bmi\n7 21.5\n9 30.1\n"})
+      EXPECT_THAT(kept(text), ::testing::ElementsAre(7, 9)) << text << family;
+    EXPECT_THAT([&] { kept(",age\n7,30\n9,41\n"); },
+                ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("row numbers")));
+    if (family == "own") continue;
+    EXPECT_THAT([&] { kept("subject age\n7 30\n9 41\n"); },
+                ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("either")));
+  }
+  const std::vector<SampleName> pedigrees = {{"1", "1"}, {"1", "2"}, {"2", "1"}, {"2", "2"}};
+  EXPECT_THAT(filter_samples(pedigrees, {.keep = write_file("list", "1 2\n2 1\n")}),
+              ::testing::ElementsAre(1, 2));
+}
+
 TEST(Filters, AVariantWithSeveralIdsIsListedByAnyOrByAll) {
   const Workspace workspace;
   const std::string list = write_file("list", "rs7\nrs2\nrs3;rs4\n");
@@ -70,6 +96,8 @@ TEST(Filters, FeaturesAreListedByTheLongestName) {
            {"a e\nunknown\n1\n", {true, false, false, true, true}},
            {"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b\"\n", {true, true, false, false, false}},
            {"\"x\"\n\"1\" \"a\"\n", {true, false, false, false, false}},
+           {"1 e\n2 a\n", {true, false, false, false, true}},
+           {",logFC\n1,0.5\n9,-1.2\n", {false, false, false, true, false}},
            {",0\n1,a\n9,e\n", {true, false, false, false, true}}}) {
     EXPECT_EQ(FeatureList(write_file("list", text)).choose(features, nullptr), expected) << text;
   }

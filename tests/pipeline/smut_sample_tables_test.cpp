@@ -30,6 +30,84 @@ TEST_F(SmutInputs, RowNumbersAreNeverTakenForSamples) {
   EXPECT_EQ(table_with(pheno), by_number);
 }
 
+// The samples are called 80 down to 1.
+class NumberedSamples : public SmutInputs {
+ protected:
+  void SetUp() override {
+    SmutInputs::SetUp();
+    for (Cells* cells : {&genotypes, &pheno}) {
+      for (std::size_t i = 1; i < cells->size(); ++i) (*cells)[i][0] = std::to_string(81 - i);
+    }
+    write_cells("g.tsv", genotypes);
+    write_cells("p.tsv", pheno);
+  }
+};
+
+TEST_F(NumberedSamples, AWideTableIsJudgedByManyRows) {
+  pheno[0][0] = "subject";
+  pheno[1][0] = "999";
+  for (std::size_t i = 0; i < pheno.size(); ++i) {
+    for (int j = 0; j < 2000; ++j) pheno[i].push_back(i == 0 ? fmt::format("g{}", j) : "0.1234567");
+  }
+  expect_refusal(basic(write_cells("p.csv", with_row_numbers(pheno), ",")), "or in 'subject'");
+}
+
+TEST_F(NumberedSamples, TheGenotypesChooseAmongColumnsNamedAsIds) {
+  const std::string expected = table_with(pheno);
+  for (auto& row : pheno) row.push_back("RNA" + row[0]);
+  pheno[0].back() = "sample_id";
+  EXPECT_EQ(table_with(pheno), expected);
+  for (std::size_t i = 1; i < pheno.size(); ++i) pheno[i].back() = std::to_string(i);
+  pheno[0].back() = "id";
+  for (const std::string name : {"eid", "subject"}) {
+    pheno[0][0] = name;
+    expect_refusal(basic(write_cells("p.tsv", pheno)), "in 'id' or in '" + name);
+  }
+}
+
+TEST_F(NumberedSamples, CovariatesNeedNoNames) {
+  const std::string expected = table_with(pheno, "--covar-cols male,age,y");
+  const auto with_covariates = [&](const Cells& cells) {
+    return table(basic() + "--covar " + write_cells("c.txt", cells, " "));
+  };
+  Cells cells;
+  for (const auto& row : pheno) cells.push_back({row[0], row[2], row[1], row[4]});
+  cells[0] = {"999", "1", "0.5", "0.2"};  // not genotyped
+  EXPECT_EQ(with_covariates(cells), expected);
+  std::ranges::stable_sort(cells.begin() + 1, cells.end(), std::greater(),
+                           [](const auto& row) { return row[1]; });
+  EXPECT_EQ(with_covariates({cells.begin() + 1, cells.end()}), expected);
+  Cells of_plink = cells;
+  for (auto& row : of_plink) row.insert(row.begin(), std::string(row[0]));
+  EXPECT_EQ(with_covariates(of_plink), expected);
+  for (auto& row : cells) row.emplace_back("1");
+  cells[0] = {"IID", "0", "1", "2", "3"};
+  EXPECT_EQ(with_covariates(cells), expected);
+}
+
+TEST_F(SmutInputs, RowNamesNeedNoPlaceInTheHeader) {
+  const std::string expected = table_with(pheno);
+  Cells cells = pheno;
+  for (auto& row : cells) row.resize(3);
+  cells[0].erase(cells[0].begin());
+  EXPECT_EQ(table(basic() + "--covar " + write_cells("c.csv", cells, ",")), expected);
+}
+
+TEST_F(SmutInputs, AListedMediatorMayHaveSpacesInItsName) {
+  const auto variants_of_each = [&](const char* sets) {
+    table(
+        "--genotypes g.tsv --pheno p.tsv --outcome-col y --type continuous --mediator m.tsv "
+        "--sets " +
+        write_file("sets", sets));
+    const std::vector<ResultRow> rows = read_results("o.smut.tsv");
+    return rows.at(0).at("n_snps") + rows.at(1).at("n_snps");
+  };
+  genes[0] = {"id", "IL6", "IL6 receptor", "c"};
+  write_cells("m.tsv", genes);
+  EXPECT_EQ(variants_of_each("IL6\trs1\nIL6 receptor\trs2\nIL6 receptor\trs3\n"), "12");
+  EXPECT_EQ(variants_of_each("1 IL6 rs1\n2 IL6 receptor rs2 rs3\n"), "12");
+}
+
 TEST_F(SmutInputs, GenesKeepTheirNamesAndWindowsAsRSavesThem) {
   write_plink();
   const auto table_for = [&](const Cells& mediators) {

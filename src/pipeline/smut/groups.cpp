@@ -18,13 +18,20 @@ std::vector<MediatorGroup> read_listed_groups(const std::string& path, const Smu
   for (const SampleVariable& m : cohort.mediators) mediator_at.emplace(m.name, mediator_at.size());
   std::vector<MediatorGroup> groups;
   std::vector<std::string> unknown;
-  for (const std::vector<std::string>& line : read_word_lists(path)) {
-    for (const std::string& name : std::span(line).subspan(1)) {
-      const auto mediator = mediator_at.find(name);
-      if (mediator == mediator_at.end()) {
-        unknown.push_back(name);
+  const auto is_member = [&](WordSpan words) {
+    return longest_name(words, mediator_at).second > 0;
+  };
+  const auto fit = [&](WordSpan words) {
+    return !is_member(words.subspan(1)) ? 0 : is_member(words) ? 1 : 2;
+  };
+  for (const Words& line : WordLists(path).lines(fit)) {
+    for (std::size_t next = 1; next < line.size();) {
+      const auto [mediator, words] = longest_name(std::span(line).subspan(next), mediator_at);
+      if (words == 0) {
+        unknown.push_back(line[next++]);
         continue;
       }
+      next += words;
       const auto [group, is_new] = group_at.emplace(line[0], groups.size());
       if (is_new) groups.push_back({group->first});
       std::vector<std::size_t>& members = groups[group->second].members;

@@ -15,20 +15,23 @@ SetLists::SetLists(const std::string& path, std::span<const SampleVariable> medi
   for (std::size_t i = 0; i < mediators.size(); ++i) index_of.emplace(mediators[i].name, i);
   std::vector<std::string> unknown;
   bool first_is_unknown = false;
-  for (std::vector<std::string>& line : read_word_lists(path)) {
+  const auto fit = [&](WordSpan words) {
+    return static_cast<int>(longest_name(words, index_of).second > 0);
+  };
+  for (Words& line : WordLists(path).lines(fit)) {
     // The mediator may be set off in another way than its variants are: gene rs1,rs2.
     if (const std::size_t gap = line[0].find_first_of(" ,;");
-        gap != std::string::npos && !index_of.contains(line[0])) {
+        gap != std::string::npos && fit(line) == 0) {
       if (gap + 1 < line[0].size()) line.push_back(line[0].substr(gap + 1));
       line[0].resize(gap);
     }
-    const auto mediator = index_of.find(line[0]);
-    if (mediator == index_of.end()) {
+    const auto [mediator, words] = longest_name(line, index_of);
+    if (words == 0) {
       first_is_unknown |= listings_.empty();
       unknown.push_back(line[0]);
       continue;
     }
-    for (const std::string& field : std::span(line).subspan(1)) {
+    for (const std::string& field : std::span(line).subspan(words)) {
       const std::vector<std::string_view> parts = parts_of_id(field);
       if (parts.empty()) add(field, mediator->second);
       for (const std::string_view id : parts) add(id, mediator->second);

@@ -2,26 +2,11 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
 
 #include <algorithm>
 
-#include "io/word_lists.hpp"
-
 namespace mediant {
 namespace {
-
-constexpr std::size_t most_words_in_name = 24;
-
-std::vector<std::string> words_of(std::string_view text) {
-  return absl::StrSplit(absl::string_view(text.data(), text.size()), absl::ByAnyChar(" \t,;"),
-                        absl::SkipEmpty());
-}
-
-// BESD has underscores for the spaces in a name.
-std::string joined_words(std::span<const std::string> words) {
-  return absl::StrJoin(words, "_");
-}
 
 absl::string_view beginning_of(std::string_view name) {
   const auto is_gap = [](char c) {
@@ -32,11 +17,9 @@ absl::string_view beginning_of(std::string_view name) {
 
 }  // namespace
 
-FeatureList::FeatureList(const std::string& path) : path_(path) {
-  if (path.empty()) return;
-  for (const std::vector<std::string>& fields : read_word_lists(path)) {
-    for (const std::string& word : lines_.emplace_back(words_of(absl::StrJoin(fields, " "))))
-      beginnings_.emplace(beginning_of(word));
+FeatureList::FeatureList(const std::string& path) : path_(path), list_(path) {
+  for (const Words& fields : list_.as_written()) {
+    for (const std::string& word : words_of(fields)) beginnings_.emplace(beginning_of(word));
   }
 }
 
@@ -48,33 +31,31 @@ std::vector<bool> FeatureList::choose(std::span<const Feature> features, Log* lo
   std::vector<bool> chosen(features.size(), path_.empty());
   if (path_.empty()) return chosen;
   absl::flat_hash_map<std::string, std::vector<std::size_t>> called;
+  // BESD has underscores for the spaces in a name.
   for (std::size_t i = 0; i < features.size(); ++i) {
     for (const std::string* name : {&features[i].id, &features[i].name}) {
-      if (may_choose(*name)) called[joined_words(words_of(*name))].push_back(i);
+      if (may_choose(*name)) called[absl::StrJoin(words_of({name, 1}), "_")].push_back(i);
     }
   }
-  // Chooses by the longest name that the words start with, and returns its length.
-  const auto take_name = [&](std::span<const std::string> words) -> std::size_t {
-    for (std::size_t count = std::min(words.size(), most_words_in_name); count > 0; --count) {
-      const auto found = called.find(joined_words(words.first(count)));
-      if (found == called.end()) continue;
-      for (const std::size_t i : found->second) chosen[i] = true;
-      return count;
-    }
-    return 0;
-  };
+  const std::vector<Words> lines = list_.lines([&](WordSpan fields) {
+    return static_cast<int>(longest_name(words_of(fields), called, "_").second > 0);
+  });
   std::vector<std::string> unknown;
   bool first_is_unknown = false;
-  for (const std::vector<std::string>& line : lines_) {
+  for (const Words& fields : lines) {
+    const Words line = words_of(fields);
     std::size_t named = 0;
     for (std::size_t next = 0; next < line.size();) {
-      const std::size_t count = take_name(std::span(line).subspan(next));
+      const auto [found, count] = longest_name(std::span(line).subspan(next), called, "_");
+      if (count > 0) {
+        for (const std::size_t i : found->second) chosen[i] = true;
+      }
       named += count;
       next += std::max<std::size_t>(count, 1);
     }
     if (named > 0) continue;
     unknown.push_back(absl::StrJoin(line, " "));
-    first_is_unknown |= &line == lines_.data();
+    first_is_unknown |= &fields == lines.data();
   }
   if (log != nullptr) report_unknown_lines(path_, unknown, first_is_unknown, "feature", *log);
   return chosen;

@@ -9,6 +9,7 @@
 
 #include "genome/feature.hpp"
 #include "io/log.hpp"
+#include "io/word_lists.hpp"
 
 namespace mediant {
 
@@ -25,7 +26,7 @@ class FeatureList {
 
  private:
   std::string path_;
-  std::vector<std::vector<std::string>> lines_;
+  WordLists list_;
   absl::flat_hash_set<std::string> beginnings_;  // of each word, up to any underscore
 };
 

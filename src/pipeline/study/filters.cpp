@@ -1,5 +1,7 @@
 #include "pipeline/study/filters.hpp"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 
 #include "io/error.hpp"
@@ -10,39 +12,61 @@
 namespace mediant {
 namespace {
 
-using Lines = std::vector<std::vector<std::string>>;
+using Lines = std::vector<Words>;
 
-// As "FID IID" or by one ID, unless the columns are given.
-std::vector<bool> samples_named(const Lines& lines, const IdColumns* ids, const SampleIndex& index,
-                                const std::string& path) {
-  std::vector<bool> listed(index.samples().size());
-  for (const auto& words : lines) {
-    SampleName name = words.size() > 1 ? SampleName{words[0], words[1]} : SampleName{"", words[0]};
-    if (ids != nullptr && words.size() > std::max(ids->individual, ids->family.value_or(0)))
-      name = {ids->family ? words[*ids->family] : "", words[ids->individual]};
-    if (const auto sample = index.find(name, path)) listed[*sample] = true;
-  }
-  return listed;
+// "FID IID", or one ID.
+SampleName plain_name(WordSpan words) {
+  return words.size() > 1 ? SampleName{words[0], words[1]} : SampleName{"", words[0]};
+}
+
+bool any_is_listed(const std::vector<bool>& listed) {
+  return std::ranges::find(listed, true) != listed.end();
 }
 
 // Which of the samples a file lists. Without a file, all or none.
 std::vector<bool> listed_samples(std::span<const SampleName> samples, const std::string& path,
                                  bool without_file) {
-  const Lines lines = path.empty() ? Lines() : read_word_lists(path);
-  std::vector<bool> listed(samples.size(), path.empty() && without_file);
-  if (lines.empty()) return listed;
+  if (path.empty()) return std::vector<bool>(samples.size(), without_file);
   const SampleIndex index(samples);
-  listed = samples_named(lines, nullptr, index, path);
-  const IdColumns ids(lines[0]);
-  if (!ids.named) return listed;
-  std::vector<bool> by_header = samples_named(lines, &ids, index, path);
-  if (std::count(by_header.begin(), by_header.end(), true) <=
-      std::count(listed.begin(), listed.end(), true))
+  const Lines lines =
+      WordLists(path).lines([&](WordSpan words) { return index.certainty(plain_name(words)); });
+  const auto named_by = [&](auto name_in) {
+    std::vector<bool> listed(samples.size());
+    for (const Words& words : lines) {
+      if (const auto sample = index.find(name_in(words), path)) listed[*sample] = true;
+    }
     return listed;
-  const auto is_uneven = [&](const auto& words) { return words.size() != lines[0].size(); };
-  if (ids.individual > 0 && std::ranges::any_of(lines, is_uneven))
-    throw InputError("{}: some fields are empty or have spaces; put the sample IDs first", path);
-  return by_header;
+  };
+  if (lines.empty()) return named_by(plain_name);
+  if (const IdColumns ids(lines[0]); ids.named) {
+    const auto is_uneven = [&](const Words& words) { return words.size() != lines[0].size(); };
+    if (ids.individual > (ids.family ? 1 : 0) && std::ranges::any_of(lines, is_uneven))
+      throw InputError("{}: some fields are empty or have spaces; put the sample IDs first", path);
+    std::vector<bool> listed = named_by([&](const Words& words) {
+      if (words.size() <= std::max(ids.individual, ids.family.value_or(0)))
+        return plain_name(words);
+      return SampleName{ids.family ? words[*ids.family] : "", words[ids.individual]};
+    });
+    if (any_is_listed(listed)) return listed;
+  }
+  std::vector<bool> by_pair = named_by(plain_name);
+  // Under another header, the second column may be a reason or an age.
+  const auto is_word = [&](const std::string& word) {
+    return !index.knows(word) && std::ranges::none_of(word, absl::ascii_isdigit);
+  };
+  if (!std::ranges::all_of(lines[0], is_word)) return by_pair;
+  const auto is_certain = [&](const Words& words) {
+    return index.certainty(plain_name(words)) > 1;
+  };
+  if (std::ranges::any_of(lines, is_certain)) return by_pair;
+  std::vector<bool> by_first = named_by([](const Words& words) {
+    return SampleName{"", words[0]};
+  });
+  if (!any_is_listed(by_first)) return by_pair;
+  if (!any_is_listed(by_pair) || by_pair == by_first) return by_first;
+  throw InputError(
+      "{}: the sample IDs could be in either of the first two columns; call the right one IID",
+      path);
 }
 
 bool lists_variant(const NameList& list, std::string_view id) {
@@ -90,7 +114,7 @@ std::vector<std::size_t> filter_samples(std::span<const SampleName> samples,
   if (samples.empty()) return {};
   const std::vector<bool> kept = listed_samples(samples, options.keep, true);
   const std::vector<bool> removed = listed_samples(samples, options.remove, false);
-  if (!options.remove.empty() && std::count(removed.begin(), removed.end(), true) == 0) {
+  if (!options.remove.empty() && !any_is_listed(removed)) {
     throw InputError(
         "--remove would be ignored: it lists none of the samples, which have names like {}",
         sample_examples(samples));
