@@ -93,23 +93,25 @@ void VariantTable::push_back(const Variant& variant) {
     reserve(6144);     // a block of text
     text_in_use_ = 0;  // which a move leaves as it was
   }
-  const Lengths lengths{variant.id.size(), variant.effect_allele.size(),
-                        variant.other_allele.size()};
-  const bool is_long = (lengths.id | lengths.effect | lengths.other) >= long_text;
-  const std::size_t begin = text_in_use_ + (is_long ? sizeof lengths : 0);
-  text_in_use_ = begin + lengths.id + lengths.effect + lengths.other;
+  const auto& [name, locus, effect, other] = variant;
+  const bool is_long = (name.size() | effect.size() | other.size()) >= long_text;
+  const std::size_t begin = text_in_use_ + (is_long ? sizeof(Lengths) : 0);
+  text_in_use_ = begin + name.size() + effect.size() + other.size();
   if (text_in_use_ > text_.size()) text_.resize(text_in_use_ + 4096);
   // Filled in place: copying an entry built from its fields stalls the processor's store buffer.
   Entry& entry = entries_.emplace_back();
-  entry.locus.chromosome = variant.locus.chromosome;
+  entry.locus.chromosome = locus.chromosome;
   entry.offset = begin;
-  entry.id_length = is_long ? long_text : lengths.id;
-  entry.effect_length = lengths.effect;
-  entry.other_length = lengths.other;
+  entry.id_length = is_long ? long_text : name.size();
+  entry.effect_length = effect.size();
+  entry.other_length = other.size();
   char* const id = text_.data() + begin;
-  if (is_long) std::memcpy(id - sizeof lengths, &lengths, sizeof lengths);
-  copy_short(variant.other_allele, copy_short(variant.effect_allele, copy_short(variant.id, id)));
-  entry.locus.position = variant.locus.position;  // apart from the chromosome, for the same reason
+  if (is_long) [[unlikely]] {
+    const Lengths lengths{name.size(), effect.size(), other.size()};
+    std::memcpy(id - sizeof lengths, &lengths, sizeof lengths);
+  }
+  copy_short(other, copy_short(effect, copy_short(name, id)));
+  entry.locus.position = locus.position;  // apart from the chromosome, for the same reason
 }
 
 void VariantTable::append(const VariantTable& other) {

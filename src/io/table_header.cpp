@@ -29,11 +29,14 @@ Fields split_line(std::string_view line, char delimiter) {
   }
 }
 
-// Without the empty fields that spreadsheets leave at the end of a line.
+// Spreadsheets leave empty fields at the end of a line.
+Fields without_empty_end(Fields fields) {
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
 Fields split_names(std::string_view line, char delimiter) {
-  Fields names = split_line(line, delimiter);
-  while (!names.empty() && names.back().empty()) names.pop_back();
-  return names;
+  return without_empty_end(split_line(line, delimiter));
 }
 
 char delimiter_of(std::string_view line) {
@@ -66,11 +69,14 @@ bool starts_with_header(std::span<const std::string_view> rows) {
 
 bool most_rows_fit(std::span<const std::string_view> rows, char delimiter, std::size_t width) {
   rows = rows.first(std::min(rows.size(), rows_compared));
-  const auto fits = [&](std::string_view row) {
-    return split_line(row, delimiter).size() >= width &&
-           split_names(row, delimiter).size() <= width;
-  };
-  return 2 * static_cast<std::size_t>(std::ranges::count_if(rows, fits)) > rows.size();
+  std::size_t fitting = 0;
+  for (const std::string_view row : rows) {
+    Fields fields = split_line(row, delimiter);
+    fitting += static_cast<std::size_t>(fields.size() >= width &&
+                                        without_empty_end(std::move(fields)).size() <= width);
+    if (2 * fitting > rows.size()) return true;
+  }
+  return false;
 }
 
 // The first lines that hold anything. Of the comments above them only the last is kept, since it
@@ -78,7 +84,8 @@ bool most_rows_fit(std::span<const std::string_view> rows, char delimiter, std::
 std::vector<std::string_view> leading_lines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty() && lines.size() < most_title_lines + rows_compared) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    std::string_view line = text.substr(0, text.find('\n'));
+    line = line.substr(0, line.find('\r'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     if (line.find_first_not_of(" \t,;\"") == std::string_view::npos) continue;
     if (line.starts_with("##")) continue;

@@ -172,6 +172,11 @@ void Ledger::for_each_entry(const OtherDataSets& others,
       [&](std::size_t number) {
         const std::size_t first = number * part_size;
         Part part{std::span(marked).subspan(first, std::min(part_size, marked.size() - first))};
+        Variants in_panel;
+        for (const VariantIndex own : part.variants) {
+          if (set_.match(own).usable()) in_panel.push_back(set_.match(own).variant);
+        }
+        rules_.panel().count_ahead(in_panel);
         part.ends.reserve(part.variants.size());
         for (const VariantIndex own : part.variants) {
           add_losses(own, others, part.losses);
