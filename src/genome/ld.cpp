@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <deque>
-#include <iterator>
-#include <optional>
 
 #include "genome/pairwise.hpp"
 
@@ -18,25 +15,56 @@ using pairwise::AlignedRows;
 using pairwise::Dosage;
 using pairwise::threshold_of;
 
-// A variant that an LdMemo has met.
-struct MetVariant {
-  Dosage dosage;
-  std::uint32_t number;              // in the order of meeting
-  std::vector<double> correlations;  // with those met before, and itself; NaN until needed
-  std::vector<std::uint32_t> listed_samples;
-
-  std::span<const std::uint32_t> missing_samples(const Panel& panel) {
-    if (listed_samples.empty() && dosage.missing > 0) {
-      listed_samples.reserve(static_cast<std::size_t>(dosage.missing));
-      popcount::list_missing(dosage.row, panel.sample_mask(), listed_samples);
-    }
-    return listed_samples;
+// The variants that an LdMemo has met, numbered in the order of meeting.
+class MetVariants {
+ public:
+  MetVariants(const Panel& panel, std::size_t expected) : panel_(panel), rows_(panel) {
+    numbers_.reserve(expected);
+    dosages_.reserve(expected);
   }
+
+  [[nodiscard]] std::size_t size() const { return dosages_.size(); }
+  [[nodiscard]] const Dosage& operator[](std::uint32_t number) const { return dosages_[number]; }
+
+  std::vector<std::uint32_t> meet(std::span<const VariantIndex> variants) {
+    std::vector<std::uint32_t> met(variants.size());
+    for (std::size_t i = 0; i < met.size(); ++i) {
+      const auto [entry, is_new] = numbers_.try_emplace(variants[i], size());
+      met[i] = entry->second;
+      if (!is_new) continue;
+      const Dosage& dosage = dosages_.emplace_back(rows_.hold({panel_, variants[i]}));
+      if (dosage.missing > 0 && dosage.missing <= most_listed)
+        popcount::list_missing(dosage.row, panel_.sample_mask(), missing_samples_);
+      list_ends_.push_back(missing_samples_.size());
+    }
+    correlations_.resize(size() * (size() + 1) / 2, NAN);
+    return met;
+  }
+
+  // Of the later of the two with those met before, and itself; NaN until needed.
+  double& correlation(std::size_t a, std::size_t b) {
+    const auto [earlier, later] = std::minmax(a, b);
+    return correlations_[later * (later + 1) / 2 + earlier];
+  }
+
+  // A variant with more missing calls than this has no list.
+  static constexpr double most_listed = 200;
+  [[nodiscard]] std::span<const std::uint32_t> missing_samples(std::uint32_t number) const {
+    return {missing_samples_.data() + list_ends_[number],
+            missing_samples_.data() + list_ends_[number + 1]};
+  }
+
+ private:
+  const Panel& panel_;
+  AlignedRows rows_;
+  absl::flat_hash_map<VariantIndex, std::uint32_t> numbers_;
+  std::vector<Dosage> dosages_;
+  std::vector<double> correlations_;
+  std::vector<std::uint32_t> missing_samples_;
+  std::vector<std::size_t> list_ends_ = {0};
 };
 
-double& correlation_of(MetVariant& a, MetVariant& b) {
-  return a.number > b.number ? a.correlations[b.number] : b.correlations[a.number];
-}
+using Numbers = std::span<const std::uint32_t>;
 
 // The counts of some variants that have few missing calls, for each pair that has one from `first`
 // on. Looking those calls up in the other variants is quicker than passing over all samples.
@@ -44,19 +72,19 @@ class FewMissing {
  public:
   static constexpr double most_calls = 12;  // of a variant, on average
 
-  FewMissing(const Panel& panel, std::span<MetVariant* const> variants, std::size_t first)
+  FewMissing(const Panel& panel, const MetVariants& met, Numbers variants, std::size_t first)
       : size_(variants.size()), agreements_(size_ * size_), where_missing_(size_ * size_) {
     std::vector<const std::uint8_t*> rows(size_);
-    std::vector<std::uint32_t> samples;  // of each variant in turn
-    std::vector<std::size_t> starts = {0};
+    std::vector<Place> places;  // of each variant's missing calls in turn
+    places.reserve(static_cast<std::size_t>(most_calls) * size_);
+    std::vector<std::size_t> starts(size_ + 1);
     for (std::size_t a = 0; a < size_; ++a) {
-      rows[a] = variants[a]->dosage.row;
-      std::ranges::copy(variants[a]->missing_samples(panel), std::back_inserter(samples));
-      starts.push_back(samples.size());
+      rows[a] = met[variants[a]].row;
+      for (const std::uint32_t sample : met.missing_samples(variants[a]))
+        places.push_back({sample / 4, terms[sample % 4].data()});
+      starts[a + 1] = places.size();
     }
-    // By call: 1 + x, and in the upper half whether it is missing.
-    constexpr std::array<std::uint32_t, 4> terms = {0, 1 | 1U << 16, 1, 2};
-    std::vector<std::uint32_t> sums(samples.size() + 1);  // of the terms so far
+    std::vector<std::uint32_t> sums(places.size() + 1);  // of the terms so far
     popcount::MaskBytes homozygotes(panel.sample_mask().size());
     for (std::size_t a = 0; a < size_; ++a) {
       if (a >= first) {
@@ -67,8 +95,9 @@ class FewMissing {
       const std::size_t from = a < first ? first : 0;
       const std::uint8_t* const row = rows[a];
       std::uint32_t sum = sums[starts[from]];
-      for (std::size_t i = starts[from]; i < samples.size(); ++i)
-        sums[i + 1] = sum += terms[static_cast<std::size_t>(get_call(row, samples[i]))];
+#pragma GCC unroll 4
+      for (std::size_t i = starts[from]; i < places.size(); ++i)
+        sums[i + 1] = sum += places[i].terms[row[places[i].byte]];
       for (std::size_t b = from; b < size_; ++b)
         where_missing_[a * size_ + b] = sums[starts[b + 1]] - sums[starts[b]];
     }
@@ -80,14 +109,30 @@ class FewMissing {
             where_missing_[b * size_ + a] & 0xffff, where_missing_[a * size_ + b] >> 16};
   }
 
-  // The sums above have 16 bits.
-  static bool suits(std::span<MetVariant* const> variants) {
+  static bool suits(const MetVariants& met, Numbers variants) {
     double calls = 0;
-    for (const MetVariant* variant : variants) calls += variant->dosage.missing;
-    return calls <= std::min(most_calls * static_cast<double>(variants.size()), 32'000.0);
+    for (const std::uint32_t variant : variants) {
+      if (met[variant].missing > MetVariants::most_listed) return false;
+      calls += met[variant].missing;
+    }
+    return calls <= most_calls * static_cast<double>(variants.size());
   }
 
  private:
+  // By a call's place in its byte, and that byte: 1 + x, and in the upper half whether it is
+  // missing.
+  static constexpr auto terms = [] {
+    constexpr std::array<std::uint32_t, 4> by_call = {0, 1 | 1U << 16, 1, 2};
+    std::array<std::array<std::uint32_t, 256>, 4> table{};
+    for (std::size_t i = 0; i < 1024; ++i)
+      table[i / 256][i % 256] = by_call[i % 256 >> 2 * (i / 256) & 3];
+    return table;
+  }();
+  struct Place {
+    std::size_t byte;
+    const std::uint32_t* terms;
+  };
+
   std::size_t size_;
   std::vector<std::uint32_t> agreements_;
   std::vector<std::uint32_t> where_missing_;  // over the second variant's missing calls
@@ -95,12 +140,12 @@ class FewMissing {
 
 // Moves to the front some variants whose correlations with each other are all known, and counts
 // them.
-std::size_t put_acquainted_first(std::span<MetVariant*> variants) {
-  std::ranges::sort(variants, {}, &MetVariant::number);
+std::size_t put_acquainted_first(MetVariants& met, std::span<std::uint32_t> variants) {
+  std::ranges::sort(variants);
   std::size_t count = 0;
-  for (MetVariant*& variant : variants) {
-    const auto is_unknown = [&](const MetVariant* earlier) {
-      return std::isnan(variant->correlations[earlier->number]);
+  for (std::uint32_t& variant : variants) {
+    const auto is_unknown = [&](std::uint32_t earlier) {
+      return std::isnan(met.correlation(variant, earlier));
     };
     if (std::ranges::none_of(variants.first(count), is_unknown))
       std::swap(variant, variants[count++]);
@@ -108,21 +153,27 @@ std::size_t put_acquainted_first(std::span<MetVariant*> variants) {
   return count;
 }
 
-void correlate_all(const Panel& panel, std::vector<MetVariant*> variants) {
-  const std::size_t first = put_acquainted_first(variants);
+void correlate_all(const Panel& panel, MetVariants& met, std::vector<std::uint32_t> variants) {
+  const std::size_t first = put_acquainted_first(met, variants);
   if (first == variants.size()) return;
-  std::optional<FewMissing> few;
-  if (FewMissing::suits(variants)) few.emplace(panel, variants, first);
-  for (std::size_t i = first; i < variants.size(); ++i) {
-    const Dosage a = variants[i]->dosage;
-    for (std::size_t j = 0; j < i; ++j) {
-      const Dosage& b = variants[j]->dosage;
-      double& r = correlation_of(*variants[i], *variants[j]) = 0;
-      if (a.chromosome != b.chromosome) continue;
-      r = (few ? cross_product(panel, a, b, few->counts(i, j)) : cross_product(panel, a, b)) /
-          (a.norm * b.norm);
+  const auto fill = [&](auto product) {
+    for (std::size_t i = first; i < variants.size(); ++i) {
+      const Dosage a = met[variants[i]];
+      for (std::size_t j = 0; j < i; ++j) {
+        const Dosage& b = met[variants[j]];
+        met.correlation(variants[i], variants[j]) =
+            a.chromosome == b.chromosome ? product(a, b, i, j) / (a.norm * b.norm) : 0;
+      }
     }
+  };
+  if (!FewMissing::suits(met, variants)) {
+    return fill(
+        [&](const Dosage& a, const Dosage& b, auto...) { return cross_product(panel, a, b); });
   }
+  const FewMissing few(panel, met, variants, first);
+  fill([&](const Dosage& a, const Dosage& b, std::size_t i, std::size_t j) {
+    return cross_product(panel, a, b, few.counts(i, j));
+  });
 }
 
 }  // namespace
@@ -135,10 +186,8 @@ LdMatrix LdMatrix::subset(std::span<const std::uint32_t> kept) const {
   return result;
 }
 
-struct LdMemo::Store {
-  AlignedRows rows;
-  std::deque<MetVariant> variants;
-  absl::flat_hash_map<VariantIndex, MetVariant*> by_index;
+struct LdMemo::Store : MetVariants {
+  using MetVariants::MetVariants;
 };
 
 LdMemo::LdMemo(const Panel& panel) : panel_(panel) {}
@@ -149,27 +198,15 @@ LdMatrix LdMemo::matrix(std::span<const VariantIndex> variants, double shrinkage
   const std::size_t most_remembered =
       std::min<std::size_t>(1000, (8 << 20) / panel_.sample_mask().size());
   const std::size_t n = variants.size();
-  if (!store_ || store_->variants.size() > most_remembered) {
-    store_ = std::make_unique<Store>(Store{AlignedRows(panel_)});
-    store_->by_index.reserve(n);
-  }
-  std::vector<MetVariant*> met(n);
-  for (std::size_t i = 0; i < n; ++i) {
-    MetVariant*& variant = store_->by_index[variants[i]];
-    if (variant == nullptr) {
-      const auto number = static_cast<std::uint32_t>(store_->variants.size());
-      variant = &store_->variants.emplace_back(MetVariant{
-          store_->rows.hold({panel_, variants[i]}), number, std::vector<double>(number + 1, NAN)});
-    }
-    met[i] = variant;
-  }
-  correlate_all(panel_, met);
+  if (!store_ || store_->size() > most_remembered) store_ = std::make_unique<Store>(panel_, n);
+  const std::vector<std::uint32_t> met = store_->meet(variants);
+  correlate_all(panel_, *store_, met);
   LdMatrix ld{n, std::vector<double>(n * n)};
   for (std::size_t i = 0; i < n; ++i) {
     ld.values[i * n + i] = 1;
     for (std::size_t j = 0; j < i; ++j)
       ld.values[i * n + j] = ld.values[j * n + i] =
-          (1 - shrinkage) * correlation_of(*met[i], *met[j]);
+          (1 - shrinkage) * store_->correlation(met[i], met[j]);
   }
   return ld;
 }

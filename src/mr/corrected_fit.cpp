@@ -34,10 +34,10 @@ class FullerFit {
     const Index k = moments.noise.size() - 1;
     MatrixXd& products = moments.products;
     // What prediction misses of the exposure is in the mediators and the outcome all the same.
-    const auto loadings = products.col(0).tail(k) / products(0, 0);
     if (moments.prediction_noise != 0) {
-      products.bottomRightCorner(k, k).noalias() -=
-          (moments.prediction_noise * loadings).lazyProduct(loadings.transpose());
+      loadings_ = products.col(0).tail(k) / products(0, 0);
+      for (Index j = 0; j < k; ++j)
+        products.col(j + 1).tail(k) -= moments.prediction_noise * loadings_ * loadings_[j];
     }
     moments.noise /= moments.rows;
     double q = moments.rows - static_cast<double>(k) + 3;
@@ -54,6 +54,7 @@ class FullerFit {
   Eigen::LLT<MatrixXd> information;
 
  private:
+  VectorXd loadings_;
   VectorXd scale_;
   MatrixXd standardised_;
   Eigen::LLT<MatrixXd> excess_;
@@ -107,9 +108,11 @@ class NoisyRegression {
     Moments rest;
     FullerFit fit;
     VectorXd own;
+    VectorXd scaled;
     for (Index row = 0; row < first.size(); ++row) {
       own = weighted_.row(row);
-      rest.products = moments_.products - (own / precisions()[row]).lazyProduct(own.transpose());
+      scaled = own / precisions()[row];
+      rest.products = moments_.products - scaled.lazyProduct(own.transpose());
       rest.noise = moments_.noise - errors_.row(row).transpose().cwiseAbs2();
       rest.rows = moments_.rows - 1;
       rest.prediction_noise = moments_.prediction_noise - prediction_variance_[row];

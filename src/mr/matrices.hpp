@@ -36,7 +36,9 @@ inline VectorXd as_vector(std::span<const Effect> column, double Effect::*member
 
 inline MatrixXd as_matrix(std::span<const Column> columns, double Effect::*member) {
   MatrixXd values(columns[0].size(), columns.size());
-  for (Index j = 0; j < values.cols(); ++j) values.col(j) = as_vector(columns[j], member);
+  for (Index j = 0; j < values.cols(); ++j) {
+    for (Index i = 0; i < values.rows(); ++i) values(i, j) = columns[j][i].*member;
+  }
   return values;
 }
 
