@@ -73,12 +73,15 @@ MatrixXd LdFactor::substitute(View b, bool back_as_well) const {
   // The diagonal is applied between the passes, so that no number is stored by itself in the first.
   simd::run([&](auto width) MEDIANT_INLINE {
     using L = simd::Lanes<decltype(width)>;
+    const Index height = rows;  // copies, which no store can be thought to change
     for (Index j = 0; j < n; ++j) {
-      for (Index column = 0; column < x.cols(); ++column) {
-        const double solved = x(j, column) * inverse_diagonal_[j];
+      const double* const multiples = below.data() + j * height;
+      const double inverse = inverse_diagonal_[j];
+      for (double *own = x.data(), *const end = own + x.size(); own != end; own += height) {
+        const double solved = own[j] * inverse;
         if (solved == 0) continue;
-        for (Index top = j - j % L::lanes; top < rows; top += L::lanes)
-          L::at(&x(top, column)).values -= L::at(below.data() + j * rows + top).values * solved;
+        for (Index top = j - j % L::lanes; top < height; top += L::lanes)
+          L::at(own + top).values -= L::at(multiples + top).values * solved;
       }
     }
   });
