@@ -1,12 +1,12 @@
 # How time and memory grow with each dimension of a study of summary statistics.
 #
-#   Rscript bench/growth.R [--mb 20] [--runs 3] [--jobs tenfold,traits,threads,locus] [--keep DIR]
+#   Rscript bench/growth.R [--mb 20] [--runs 9] [--jobs tenfold,traits,threads,locus] [--keep DIR]
 #
 # Each study is simulated, with chromosomes of --mb megabases; --keep leaves them in DIR for the
 # next run. Times are CPU seconds on one thread, but wall seconds where threads are compared, which
 # needs two idle cores. It fails if a ratio is above its limit.
 source("bench/common.R")
-options <- read_options(mb = 20, runs = 3, jobs = "tenfold,traits,threads,locus", keep = tempdir())
+options <- read_options(mb = 20, runs = 9, jobs = "tenfold,traits,threads,locus", keep = tempdir())
 mediant <- normalizePath(options$mediant)
 dir.create(options$keep, showWarnings = FALSE)
 setwd(options$keep)
@@ -31,21 +31,24 @@ analyses <- c(
   mediation = "mediate --exposure @mqtl --mediator @eqtl --outcome @trait1.ma"
 )
 
-timed <- function(analysis, folder, threads = 1) {
+command <- function(analysis, folder, threads = 1) {
   arguments <- gsub("@", paste0(folder, "/"), paste(analysis, "--bfile @panel"))
-  measure(paste(mediant, arguments, "--out timed --threads", threads), options$runs)
+  paste(mediant, arguments, "--out", paste0(folder, "/timed", threads), "--threads", threads)
 }
 
-# One row for each analysis. `before` and `after` time it.
+# One row for each analysis. `before` and `after` make its two commands, which take turns, since a
+# shared machine's speed drifts.
 compare <- function(change, limit, before, after, chosen = analyses, clock = "cpu") {
   do.call(rbind, lapply(names(chosen), function(analysis) {
-    a <- before(chosen[[analysis]])
-    b <- after(chosen[[analysis]])
-    data.frame(change, analysis, before_s = a[[clock]], after_s = b[[clock]],
-               ratio = b[[clock]] / a[[clock]], limit, before_mb = a[["mb"]], after_mb = b[["mb"]])
+    commands <- c(before(chosen[[analysis]]), after(chosen[[analysis]]))
+    turns <- replicate(options$runs, sapply(commands, measure, USE.NAMES = FALSE))
+    spent <- apply(turns, 1:2, stats::median)
+    data.frame(change, analysis, before_s = spent[clock, 1], after_s = spent[clock, 2],
+               ratio = spent[clock, 2] / spent[clock, 1], limit,
+               before_mb = spent["mb", 1], after_mb = spent["mb", 2])
   }))
 }
-on <- function(folder, threads = 1) function(analysis) timed(analysis, folder, threads)
+on <- function(folder, threads = 1) function(analysis) command(analysis, folder, threads)
 genome <- function() study(c(chromosomes = 10))
 
 jobs <- list(
@@ -57,17 +60,18 @@ jobs <- list(
   traits = function() {
     folder <- study(c(traits = 20))
     compare("20 traits", 5, on(folder),
-            function(analysis) timed(sub("trait1.ma", "trait*.ma", analysis), folder), analyses[-2])
+            function(analysis) command(sub("trait1.ma", "trait*.ma", analysis), folder),
+            analyses[-2])
   },
   threads = function() {
     compare("2 threads", 1 / 1.8, on(genome()), on(genome(), 2), clock = "wall")
   },
   # The text files of all chromosomes must still be passed over.
   locus = function() {
-    timed(analyses[["mediation"]], genome())
-    writeLines(read_tsv("timed.mediation.tsv")$exposure[1], "probe")
+    measure(command(analyses[["mediation"]], genome()))
+    writeLines(read_tsv(file.path(genome(), "timed1.mediation.tsv"))$exposure[1], "probe")
     compare("one probe of 10 chromosomes", 0.2, on(genome()),
-            function(analysis) timed(paste(analysis, "--extract-exposure probe"), genome()))
+            function(analysis) command(paste(analysis, "--extract-exposure probe"), genome()))
   }
 )
 table <- do.call(rbind, lapply(jobs[strsplit(options$jobs, ",")[[1]]], function(job) job()))
