@@ -41,19 +41,19 @@ struct GwasBatch {
   VariantIndex hint = no_variant;
   VariantIndex rival_hint = no_variant;
 
-  void add(const Reference& reference, const SummaryRecord& record) {
+  void add(const Reference& reference, const Matcher& matcher, const SummaryRecord& record) {
     // LDSC and the GWAS Catalog keep rows that have an ID and nothing else.
     if (record.drop == Drop::other_test ||
         (record.drop != Drop::none && record.variant.effect_allele.empty())) {
       ++unplaced[record.drop];
       return;
     }
-    const Match match = reference.match(record.variant, record.frequency, hint);
+    const Match match = reference.match(matcher, record.variant, record.frequency, hint);
     overlap.add(reference, record.variant, record.frequency, match);
     if (record.rival_locus.known() && !(match.by_id && match.variant != no_variant)) {
       Variant moved = record.variant;
       moved.locus = record.rival_locus;
-      const Match rival = reference.match(moved, record.frequency, rival_hint);
+      const Match rival = reference.match(matcher, moved, record.frequency, rival_hint);
       if (match.variant != no_variant) contested[0].push_back(place_row(record, match));
       if (rival.variant != no_variant) contested[1].push_back(place_row(record, rival));
       ++contested_rows;
@@ -166,13 +166,14 @@ class GwasSet : public DataSet {
 // Reads every row into `sets`. Returns what is left to say of the rows.
 GwasBatch read_gwas_rows(SummaryTable& table, const Reference& reference,
                          const std::vector<std::unique_ptr<GwasSet>>& sets, DropCounts& counts) {
+  const Matcher& matcher = reference.matcher();
   GwasBatch all;
   if (reference.scope().is_narrow()) {
     table.narrow_to(reference.scope(), [ids = IdFilter(reference.panel().variants())](
                                            std::string_view id) { return ids.may_have(id); });
   }
   table.for_each_batch<GwasBatch>(
-      [&](const SummaryRecord& record, GwasBatch& batch) { batch.add(reference, record); },
+      [&](const SummaryRecord& record, GwasBatch& batch) { batch.add(reference, matcher, record); },
       [&](const GwasBatch& batch) {
         for (const PlacedRow& row : batch.rows) sets[row.trait]->add(row, counts);
         for (const int side : {0, 1}) {

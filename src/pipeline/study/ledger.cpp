@@ -160,6 +160,7 @@ void Ledger::for_each_entry(const OtherDataSets& others,
   }
 
   constexpr std::size_t part_size = 4096;
+  constexpr double parts_ahead = 32;  // work for the others while one thread compresses
   const std::vector<VariantIndex> marked = marked_in_genomic_order();
   struct Part {
     std::span<const VariantIndex> variants;
@@ -197,7 +198,8 @@ void Ledger::for_each_entry(const OtherDataSets& others,
         const Chromosome chromosome = set_.own_variants().locus(part.variants.back()).chromosome;
         if (std::exchange(last, chromosome) == chromosome) return;
         for (const auto& outcome : others.outcomes) outcome->release();
-      });
+      },
+      parts_ahead);
 }
 
 void Ledger::report(const OtherDataSets& others, TableWriter<LostVariant>& table, Log& log) const {

@@ -34,22 +34,23 @@ bool has_rival_loci(const VariantTable& variants) {
 SourceMatches match_source(const QtlSource& source, const Reference& reference, bool by_ids_loci) {
   constexpr std::size_t part_size = 1 << 14;
   const std::size_t count = source.variants.size();
+  const Matcher& matcher = reference.matcher();
   SourceMatches all{std::vector<Match>(count)};
-  ordered_map((count + part_size - 1) / part_size,
-              [&](std::size_t part) {
-                Overlap overlap;
-                VariantIndex hint = no_variant;
-                for (std::size_t i = part * part_size; i < std::min(count, (part + 1) * part_size);
-                     ++i) {
-                  Variant variant = source.variants[static_cast<VariantIndex>(i)];
-                  if (by_ids_loci) variant.locus = parse_positional_id(variant.id).locus;
-                  const Match match = reference.match(variant, source.frequencies[i], hint);
-                  overlap.add(reference, variant, source.frequencies[i], match);
-                  all.matches[i] = match;
-                }
-                return overlap;
-              },
-              [&](const Overlap& overlap) { all.overlap += overlap; });
+  ordered_map(
+      (count + part_size - 1) / part_size,
+      [&](std::size_t part) {
+        Overlap overlap;
+        VariantIndex hint = no_variant;
+        for (std::size_t i = part * part_size; i < std::min(count, (part + 1) * part_size); ++i) {
+          Variant variant = source.variants[static_cast<VariantIndex>(i)];
+          if (by_ids_loci) variant.locus = parse_positional_id(variant.id).locus;
+          const Match match = reference.match(matcher, variant, source.frequencies[i], hint);
+          overlap.add(reference, variant, source.frequencies[i], match);
+          all.matches[i] = match;
+        }
+        return overlap;
+      },
+      [&](const Overlap& overlap) { all.overlap += overlap; });
   return all;
 }
 

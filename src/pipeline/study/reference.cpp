@@ -120,7 +120,7 @@ Reference::Reference(const ReferenceOptions& options, Log& log, ChromosomeScope 
                         !options.filters.exclude.empty()),
       scope_(scope),
       panel_(load(options)),
-      matcher_(panel_, options.keep_palindromic ? options.palindromic_maf : 0) {
+      palindromic_maf_(options.keep_palindromic ? options.palindromic_maf : 0) {
   log.note("{}: LD panel of {} samples and {} variants{}", path_, panel_.samples(), panel_.size(),
            scope_.is_narrow() ? " on the chromosomes of the chosen features" : "");
   log.detail("  SIMD target: {}", popcount::target_name());
@@ -133,6 +133,12 @@ Reference::Reference(const ReferenceOptions& options, Log& log, ChromosomeScope 
     log.warn("LD from {} samples is noisy, and estimates can change much with another panel",
              panel_.samples());
   }
+}
+
+const Matcher& Reference::matcher() const {
+  std::call_once(matcher_built_,
+                 [this] { matcher_ = std::make_unique<Matcher>(panel_, palindromic_maf_); });
+  return *matcher_;
 }
 
 void Reference::release() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -33,10 +34,13 @@ class Reference {
   [[nodiscard]] ChromosomeScope scope() const { return scope_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
+  // The first call builds it, on one thread, so that others can read files meanwhile.
+  [[nodiscard]] const Matcher& matcher() const;
+
   // As Matcher::match, and with --extract and --exclude, which go by the panel's IDs.
-  [[nodiscard, gnu::always_inline]] Match match(const Variant& variant, double frequency,
-                                                VariantIndex& hint) const {
-    Match match = matcher_.match(variant, frequency, hint);
+  [[nodiscard, gnu::always_inline]] Match match(const Matcher& matcher, const Variant& variant,
+                                                double frequency, VariantIndex& hint) const {
+    Match match = matcher.match(variant, frequency, hint);
     if (filters_variants_ && match.usable() && !filter_.allows(panel_.variants()[match.variant]))
       match.drop = Drop::excluded;
     return match;
@@ -54,7 +58,9 @@ class Reference {
   ChromosomeScope scope_;
   std::vector<MappedFile> mapped_;
   Panel panel_;
-  Matcher matcher_;
+  double palindromic_maf_;
+  mutable std::once_flag matcher_built_;
+  mutable std::unique_ptr<const Matcher> matcher_;
 };
 
 }  // namespace mediant

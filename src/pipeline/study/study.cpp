@@ -89,6 +89,7 @@ void Study::load_data_sets(const std::vector<ListedOutcome>& listed, SourceOpene
   const auto load = [&](std::size_t i, Log& log) -> std::vector<std::unique_ptr<DataSet>> {
     const LoadContext own{reference, context.frequency_gap, context.scratch_prefix, context.spill,
                           log};
+    if (i == 1) (void)reference.matcher();  // while the exposures are being read
     if (i >= qtl_sets) {
       return load_outcome(listed[i - qtl_sets].source, qtl_sets == 1 ? chosen_partners : all,
                           opener, own);
