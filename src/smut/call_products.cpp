@@ -149,7 +149,7 @@ MEDIANT_INLINE inline void multiply_panels(simd::Width<64> /*width*/, const Pane
 
 }  // namespace
 
-Matrix call_products(std::span<const HardCalls* const> lines) {
+Matrix call_products(std::span<const HardCalls* const> lines, Index first) {
   const Index count = std::ssize(lines);
   const Index used = std::ssize(lines[0]->words());
   const Index words = (used + round_words - 1) / round_words * round_words;
@@ -165,19 +165,21 @@ Matrix call_products(std::span<const HardCalls* const> lines) {
     }
   }
 
-  Matrix products = blas::large_matrix(count, count);
+  Matrix products = blas::large_matrix(count - first, count);
   // This many panels stay in cache while all the others pass.
   const Index together = std::max<Index>(1, (Index{512} << 10) / Index{sizeof(PanelWord)} / words);
   const auto fill_part = [&](Index part) {
     checkpoint.load()();
     simd::run([&](auto width) MEDIANT_INLINE {
-      for (Index i = part * together; i < panels; ++i) {
+      for (Index i = std::max(part * together, first / panel_lines); i < panels; ++i) {
+        const Index top = std::max(i * panel_lines, first);
+        const Index bottom = std::min((i + 1) * panel_lines, count);
         for (Index j = part * together; j < std::min(i + 1, (part + 1) * together); ++j) {
           PanelProducts square;
           multiply_panels(width, &packed[i * words], &packed[j * words], words, square);
           for (Index k = 0; k < std::min(panel_lines, count - j * panel_lines); ++k) {
-            std::copy_n(square[k].begin(), std::min(panel_lines, count - i * panel_lines),
-                        &products(i * panel_lines, j * panel_lines + k));
+            std::copy_n(&square[k][top % panel_lines], bottom - top,
+                        products.data() + (j * panel_lines + k) * products.rows() + top - first);
           }
         }
       }

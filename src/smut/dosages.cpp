@@ -46,8 +46,8 @@ std::vector<float> dosages_at(std::span<const float> dosages, std::span<const In
   return chosen;
 }
 
-std::string_view bytes_of(const auto& span) {
-  return {reinterpret_cast<const char*>(span.data()), span.size_bytes()};
+std::string_view bytes_of(std::span<const float> dosages) {
+  return {reinterpret_cast<const char*>(dosages.data()), dosages.size_bytes()};
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ Matrix UsableVariants::centred() const {
   return expand(all);
 }
 
-SharedVariants UsableVariants::merged(BetaWeights weights) const {
+SharedVariants UsableVariants::merged(BetaWeights weights, ProductMemory* memory) const {
   if (std::ranges::count(variants_, nullptr, &Variant::calls) > 0) {
     return SharedVariants(expand(distinct(weights)));
   }
@@ -135,7 +135,7 @@ SharedVariants UsableVariants::merged(BetaWeights weights) const {
   for (const auto& [index, weight] : distinct(weights)) {
     columns.push_back({variants_[index].calls, variants_[index].summary.mean, weight});
   }
-  return SharedVariants(std::move(columns));
+  return SharedVariants(std::move(columns), memory);
 }
 
 std::vector<UsableVariants::Weighted> UsableVariants::distinct(BetaWeights weights) const {
@@ -152,7 +152,7 @@ std::vector<UsableVariants::Weighted> UsableVariants::distinct(BetaWeights weigh
   for (Index j = 0; j < size(); ++j) {
     const Variant& variant = variants_[j];
     const auto [entry, is_new] = position_of.emplace(
-        variant.calls ? bytes_of(variant.calls->words()) : bytes_of(variant.dosages), found.size());
+        variant.calls ? variant.calls->bytes() : bytes_of(variant.dosages), found.size());
     if (is_new) found.emplace_back(j, 0);
     found[entry->second].second += squared_weights[j];
   }

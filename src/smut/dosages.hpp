@@ -63,7 +63,8 @@ class UsableVariants {
   [[nodiscard]] Matrix centred() const;
   // A matrix Z with Z Z' = G D^2 G', for D the weights, and one column for identical variants.
   // It stays in two bits a call if no dosage is fractional.
-  [[nodiscard]] SharedVariants merged(BetaWeights weights = {}) const;
+  [[nodiscard]] SharedVariants merged(BetaWeights weights = {},
+                                      ProductMemory* memory = nullptr) const;
 
  private:
   struct Variant {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "smut/types.hpp"
@@ -40,6 +41,9 @@ class HardCalls {
 
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] std::span<const Word> words() const { return words_; }
+  [[nodiscard]] std::string_view bytes() const {
+    return {reinterpret_cast<const char*>(words_.data()), words().size_bytes()};
+  }
   [[nodiscard]] HardCalls at(std::span<const Run> runs) const;
   [[nodiscard]] ByCall<Index> counts() const;
   [[nodiscard]] std::vector<Index> absent() const;
@@ -54,7 +58,8 @@ class HardCalls {
   std::vector<Word> words_;
 };
 
-// The lower triangle of the lines' sums of products of x, which are exact.
-Matrix call_products(std::span<const HardCalls* const> lines);
+// The lower triangle of the lines' sums of products of x, which are exact: its rows from `first`
+// on.
+Matrix call_products(std::span<const HardCalls* const> lines, Index first = 0);
 
 }  // namespace mediant::smut

@@ -26,8 +26,9 @@ PreparedSet::PreparedSet(std::span<const Dosages> variants, std::vector<Index> r
     : options_(options), variants_(variants, std::move(rows), options.limits), design_(covariates) {
   if (variants_.size() == 0) return;
   const bool flat = options.skat_weights.flat();
-  if (flat || !options.eqtl_fdr || options.corrected) flat_.emplace(variants_.merged(), design_);
-  if (!flat) weighted_.emplace(variants_.merged(options.skat_weights), design_);
+  if (flat || !options.eqtl_fdr || options.corrected)
+    flat_.emplace(variants_.merged({}, options.memory), design_);
+  if (!flat) weighted_.emplace(variants_.merged(options.skat_weights, options.memory), design_);
 }
 
 MediationTest PreparedSet::test(const Vector& mediator, const Response& response) const {

@@ -15,6 +15,7 @@ struct TestOptions {
   bool approximate = false;
   bool corrected = true;  // adds the corrected test and the mediated share to the published ones
   SearchOptions search;
+  ProductMemory* memory = nullptr;  // for a scan of overlapping sets
 };
 
 struct MediationTest {

@@ -47,18 +47,23 @@ void fill_missing_calls(Matrix& products, const Lines& lines, const Lines& acros
   std::vector<std::vector<Index>> absent;
   for (const HardCalls* column : across) absent.push_back(column->absent());
   const Index count = products.rows();
-  Vector change(count + HardCalls::word_size);
-  for (Index i = 0; i < count; ++i) {
-    const std::vector<Index> places = lines[i]->absent();
-    if (places.empty()) continue;
-    change.setZero();
-    for (const Index place : places) {
-      const double value = fill(i, place);
-      across[place]->add_to(value, change.data());
-      for (const Index j : absent[place]) change[j] += value * fill(j, place) / 2;
+  constexpr Index together = 16;  // a row by itself would take a cache line for each entry
+  Matrix changes(count + HardCalls::word_size, together);
+  for (Index first = 0; first < count; first += together) {
+    const Index end = std::min(first + together, count);
+    changes.setZero();
+    for (Index i = first; i < end; ++i) {
+      auto change = changes.col(i - first);
+      for (const Index place : lines[i]->absent()) {
+        const double value = fill(i, place);
+        across[place]->add_to(value, change.data());
+        for (const Index j : absent[place]) change[j] += value * fill(j, place) / 2;
+      }
+      products.col(i).tail(count - i) += change.segment(i, count - i);
     }
-    products.col(i).tail(count - i) += change.segment(i, count - i);
-    products.row(i).head(i + 1) += change.head(i + 1);
+    for (Index j = 0; j < end; ++j) {
+      for (Index i = std::max(first, j); i < end; ++i) products(i, j) += changes(j, i - first);
+    }
   }
 }
 
@@ -104,8 +109,8 @@ MEDIANT_INLINE inline std::array<double, Count> sum_over_samples(
 // when they cancel.
 class PackedVariants final : public VariantMatrix {
  public:
-  explicit PackedVariants(std::vector<CallColumn> columns)
-      : columns_(std::move(columns)), sums_(cols()), squared_norms_(cols()) {
+  PackedVariants(std::vector<CallColumn> columns, ProductMemory* memory)
+      : columns_(std::move(columns)), memory_(memory), sums_(cols()), squared_norms_(cols()) {
     for (Index j = 0; j < cols(); ++j) {
       const auto [none, one, two, absent] = columns_[j].calls->counts();
       const HardCalls::ByCall<double> value = columns_[j].values();
@@ -164,12 +169,14 @@ class PackedVariants final : public VariantMatrix {
 
   [[nodiscard]] Matrix gram() const override {
     Lines variants;
+    ProductMemory::Lines shared;
     Vector scales(cols());
     for (const CallColumn& column : columns_) {
       scales[std::ssize(variants)] = std::sqrt(column.weight);
-      variants.push_back(column.calls.get());
+      variants.push_back(shared.emplace_back(column.calls).get());
     }
-    Matrix products = call_products(variants);
+    Matrix products =
+        memory_ != nullptr ? memory_->products(std::move(shared)) : call_products(variants);
     if (!complete_) {
       fill_missing_calls(products, variants, lines_of(HardCalls::transposed(variants)),
                          [&](Index variant, Index) { return columns_[variant].mean - 1; });
@@ -253,6 +260,7 @@ class PackedVariants final : public VariantMatrix {
   }
 
   std::vector<CallColumn> columns_;
+  ProductMemory* memory_;
   Vector sums_;  // of each variant's dosages less 1
   Vector squared_norms_;
   bool complete_ = true;
@@ -270,7 +278,7 @@ HardCalls::ByCall<double> CallColumn::values() const {
 SharedVariants::SharedVariants(Matrix dense)
     : z_(std::make_shared<DenseVariants>(std::move(dense))) {}
 
-SharedVariants::SharedVariants(std::vector<CallColumn> columns)
-    : z_(std::make_shared<PackedVariants>(std::move(columns))) {}
+SharedVariants::SharedVariants(std::vector<CallColumn> columns, ProductMemory* memory)
+    : z_(std::make_shared<PackedVariants>(std::move(columns), memory)) {}
 
 }  // namespace mediant::smut

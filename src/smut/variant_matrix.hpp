@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "smut/hard_calls.hpp"
+#include "smut/product_memory.hpp"
 
 namespace mediant::smut {
 
@@ -37,7 +37,7 @@ class SharedVariants {
  public:
   explicit SharedVariants(Matrix dense);
   // This takes a 32nd of the memory, and its Gram matrices are counts of bits.
-  explicit SharedVariants(std::vector<CallColumn> columns);
+  explicit SharedVariants(std::vector<CallColumn> columns, ProductMemory* memory = nullptr);
 
   const VariantMatrix* operator->() const { return z_.get(); }
   const VariantMatrix& operator*() const { return *z_; }

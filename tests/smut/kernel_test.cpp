@@ -37,6 +37,22 @@ Matrix plain_dosages(const RandomLocus& locus, const std::vector<Index>& rows, d
 using Packing = EachWidth;
 INSTANTIATE_TEST_SUITE_P(HardCalls, Packing, all_widths);
 
+TEST_P(Packing, RememberedProductsAreThoseCountedAfresh) {
+  RandomLocus locus(1, Model::gaussian, {.samples = 2100, .variants = 90});
+  ProductMemory::Lines all;
+  for (const std::vector<float>& dosages : locus.genotypes)
+    all.push_back(std::make_shared<HardCalls>(HardCalls::of(dosages).value_or(HardCalls(0))));
+  ProductMemory memory;
+  for (const auto& [first, count] :
+       {std::pair(0, 50), {7, 60}, {7, 60}, {20, 32}, {3, 80}, {85, 5}, {0, 90}}) {
+    ProductMemory::Lines window(all.begin() + first, all.begin() + first + count);
+    if (first == 3) std::swap(window[20], window[25]);
+    std::vector<const HardCalls*> lines(window.size());
+    std::ranges::transform(window, lines.begin(), [](const auto& line) { return line.get(); });
+    EXPECT_EQ(both_triangles(memory.products(window)), both_triangles(call_products(lines)));
+  }
+}
+
 TEST_P(Packing, GivesTheProductsOfThePlainMatrix) {
   int seed = 0;
   for (const auto& [samples, variants] : {std::pair(64, 1), {70, 130}, {1300, 70}}) {

@@ -121,10 +121,11 @@ std::shared_ptr<const smut::PreparedSet> SetTester::prepare(const VariantSet& se
                                                             const Rows& rows) const {
   std::vector<smut::Dosages> variants;
   for (const auto& dosages : set) variants.push_back(dosages->view());
-  const smut::TestOptions test{{options_.filters.maf, options_.max_missing},
-                               {options_.skat_weights[0], options_.skat_weights[1]},
-                               options_.eqtl_fdr,
-                               options_.approximate};
+  const smut::TestOptions test{.limits = {options_.filters.maf, options_.max_missing},
+                               .skat_weights = {options_.skat_weights[0], options_.skat_weights[1]},
+                               .eqtl_fdr = options_.eqtl_fdr,
+                               .approximate = options_.approximate,
+                               .memory = &memory_};
   return std::make_shared<smut::PreparedSet>(
       variants, rows, smut::Matrix(cohort_.covariates(rows, Eigen::all)), test);
 }

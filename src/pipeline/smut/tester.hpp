@@ -49,6 +49,7 @@ class SetTester {
 
   const SmutOptions& options_;
   const SmutCohort& cohort_;
+  mutable smut::ProductMemory memory_;
 };
 
 }  // namespace mediant
