@@ -38,9 +38,9 @@ TEST(Filters, ListsNameSamplesAsTablesDo) {
 TEST(Filters, NumericIdsAreToldFromRowNumbersAndValues) {
   const Workspace workspace;
   for (const std::string family : {"", "0", "own"}) {
-    std::vector<SampleName> samples;
+    std::vector<SampleName> samples(50);
     for (int id = 0; id < 50; ++id)
-      samples.push_back({family == "own" ? std::to_string(id) : family, std::to_string(id)});
+      samples[id] = {family == "own" ? std::to_string(id) : family, std::to_string(id)};
     const auto kept = [&](const char* text) {
       return filter_samples(samples, {.keep = write_file("list", text)});
     };
