@@ -26,25 +26,31 @@ double z_of_p_value(const Row& row, const ColumnMap& columns) {
                                                 : missing;
 }
 
+// The value of a number's last printed digit, or 0 if it has an exponent.
+double last_digit_of(std::string_view text) {
+  if (text.find_first_of("eE") != std::string_view::npos) return 0;
+  const std::size_t point = std::min(text.find_first_of(".,"), text.size() - 1);
+  return std::pow(0.1, text.size() - point - 1);
+}
+
 // The interval is the ratio's if it holds that, which one of beta's that excludes 0 never does. One
-// that is printed too coarsely to give the SE to 1% yields to the p-value.
+// that is printed too coarsely to give the SE to 1% yields to a p-value that rounding can explain.
 double se_from_interval(const Row& row, const ColumnMap& columns, double beta) {
   const double lower = number_in(row, columns, Role::ci_lower);
   const double upper = number_in(row, columns, Role::ci_upper);
   if (!(lower <= upper)) return missing;
-  const auto is_coarse = [&](Role role) {
-    const std::string_view text = row[columns[role]];
-    const std::size_t decimals =
-        text.size() - std::min(text.find_first_of(".,"), text.size() - 1) - 1;
-    return text.find_first_of("eE") == std::string_view::npos &&
-           (upper - lower) * std::pow(10.0, decimals) < 100;
-  };
-  if (beta != 0 && is_coarse(Role::ci_lower) && is_coarse(Role::ci_upper)) {
-    if (const double z = z_of_p_value(row, columns); z > 0) return std::abs(beta) / z;
-  }
-  if (lower == upper) return missing;
   const bool of_ratio = lower >= 0 && std::exp(beta) < 1.2 * upper;
-  return (of_ratio ? std::log(upper / lower) : upper - lower) / (2 * z_of_95_percent);
+  const double width = of_ratio ? std::log(upper / lower) : upper - lower;
+  const double se = width > 0 ? width / (2 * z_of_95_percent) : 0;
+  const double rounding = std::min(last_digit_of(row[columns[Role::ci_lower]]),
+                                   last_digit_of(row[columns[Role::ci_upper]])) /
+                          (of_ratio ? lower : 1);
+  if (beta != 0 && width < 100 * rounding) {
+    const double z = z_of_p_value(row, columns);
+    if (z > 0 && std::abs(z * se - std::abs(beta)) <= rounding * (0.5 + z / (2 * z_of_95_percent)))
+      return std::abs(beta) / z;
+  }
+  return se > 0 ? se : missing;
 }
 
 // The frequency too, where that comes as counts of alleles.
@@ -83,17 +89,16 @@ double share_where(const TableReader& table, const ColumnMap& columns, Role role
 }
 
 void check_signs(const TableReader& table, const ColumnMap& columns) {
-  int beta_alone_negative = 0;
-  int z_alone_negative = 0;
+  int rows = 0;
+  int contrary = 0;
   table.peek_rows([&](const Row& row) {
     const double beta = columns.has(Role::beta)
                             ? row.number(columns[Role::beta])
                             : std::log(number_in(row, columns, Role::odds_ratio));
-    const double z = row.number(columns[Role::z]);
-    beta_alone_negative += static_cast<int>(beta < 0 && z > 0);
-    z_alone_negative += static_cast<int>(beta > 0 && z < 0);
+    ++rows;
+    contrary += static_cast<int>(beta > 0 && row.number(columns[Role::z]) < 0);
   });
-  if (beta_alone_negative > 0 && z_alone_negative > 0) {
+  if (5 * contrary > rows) {
     throw InputError(
         "{}: {} and the effect have opposite signs; leave out the one that is for the other "
         "allele, as with --columns z=none",
@@ -163,7 +168,8 @@ ReportedEffect read_effect(const Row& row, const ColumnMap& columns, const Sampl
   const bool has_sign = columns.has(Role::beta) || columns.has(Role::odds_ratio);
   if (const double z = number_in(row, columns, Role::z);
       !std::isnan(z) && !(has_sign && columns.has(Role::se))) {
-    return {effect.beta < 0 ? -std::abs(z) : z, 1, effect.n};  // z may come without its sign
+    const bool is_signed = std::abs(effect.beta) > 0;  // which z need not be
+    return {is_signed ? std::copysign(z, effect.beta) : z, 1, effect.n};
   }
   if (const double se = se_from_interval(row, columns, effect.beta); !std::isnan(se)) {
     effect.se = se;

@@ -94,14 +94,22 @@ bool starts_with_pair(const TableReader& table, const SampleIndex& index) {
           std::ranges::any_of(individuals, [&](const std::string& id) { return index.knows(id); }));
 }
 
-// A header can have whole numbers for names, as pandas gives them, but only after a word.
-bool looks_like_values(const Entries& line) {
-  const auto is_number = [](const std::string& field) {
+// A header can have numbers for names, as pandas gives them, but its ID is a word, and so is
+// usually some name above a column of numbers.
+bool starts_with_values(const TableReader& table, bool pair) {
+  const Entries& line = table.header();
+  const std::size_t id = pair ? 1 : 0;
+  if (std::ranges::none_of(line[id], absl::ascii_isdigit) && !(pair && line[0] == line[1]))
+    return false;
+  const auto is_number = [](std::string_view field) {
     return std::isfinite(parse_number(field).value_or(missing));
   };
-  return !std::ranges::all_of(line, could_be_name) ||
-         (std::ranges::any_of(line, is_number) &&
-          std::ranges::any_of(line[0], absl::ascii_isdigit));
+  bool has_name = false;
+  table.peek_rows([&](const Row& row) {
+    for (std::size_t column = id + 1; !has_name && column < line.size(); ++column)
+      has_name = !parse_number(line[column]) && is_number(row[column]);
+  });
+  return !has_name && std::ranges::any_of(std::span(line).subspan(id + 1), is_number);
 }
 
 // PLINK's covariate and phenotype files may have no header: FID, IID and then the values. The first
@@ -110,7 +118,8 @@ void name_columns_if_headerless(TableReader& table, const SampleIndex& index) {
   const Entries& first = table.header();
   if (first[0].empty() || (IdColumns(first).named && !index.knows(first[0]))) return;
   const bool pair = starts_with_pair(table, index);
-  if (!index.knows(first[0]) && !(pair && index.knows(first[1])) && !looks_like_values(first))
+  if (!index.knows(first[0]) && !(pair && index.knows(first[1])) &&
+      !starts_with_values(table, pair))
     return;
   std::vector<std::string> names{"FID", "IID"};
   if (!pair) names.erase(names.begin());

@@ -157,9 +157,10 @@ char find_delimiter(std::string_view text) {
   std::vector<std::string_view> lines = leading_lines(text);
   std::erase_if(lines, [](std::string_view line) { return line.starts_with('#'); });
   // PLINK's and SMR's files mix spaces and tabs freely. A spreadsheet's header can be as wordy.
-  if (lines.empty() || lines[0].find('\t') != std::string_view::npos ||
-      (split_line(lines[0], ' ').size() >= 4 &&
-       lines.back().find(' ') <= lines.back().find_first_of(",;")))
+  if (lines.empty() || lines[0].find('\t') != std::string_view::npos) return ' ';
+  const auto is_wordy = [](std::string_view line) { return split_line(line, ' ').size() >= 4; };
+  if (is_wordy(lines[0]) &&
+      (is_wordy(lines.back()) || lines.back().find(' ') <= lines.back().find_first_of(",;")))
     return ' ';
   // After another separator, a semicolon that only some lines have is within an ID: gene rs1;rs2.
   const auto has_semicolon = [](std::string_view line) { return split_line(line, ';').size() > 1; };

@@ -36,44 +36,49 @@ bool start_with_numbers(Rows rows) {
   });
 }
 
-// pandas calls a column without a name 0.
+// pandas numbers the columns that have no names.
+bool has_default_names(const Words& header) {
+  return !header.empty() && header[0] == "0" && counts_up(header);
+}
+
 bool leaves_first_column_unnamed(const Words& header, Rows rows) {
   const auto is_longer = [&](const Words& row) { return row.size() == header.size() + 1; };
-  return header[0].empty() || ((header[0] == "0" || !is_whole_number(header[0])) &&
+  return header[0].empty() || ((has_default_names(header) || !is_whole_number(header[0])) &&
                                std::ranges::all_of(rows, is_longer));
 }
 
 // As R and pandas name a vector's one column, or as users name one of IDs.
 bool announces_names(const std::string& header) {
+  constexpr std::array parts = {"id",         "sample", "subject", "participant", "person",
+                                "individual", "gene",   "feature", "probe"};
   const std::string name = fold_name(header);
-  return name == "x" || name == "0" || name == "v1" ||
-         std::ranges::any_of(std::array{"id", "sample", "subject", "gene", "feature", "probe"},
-                             [&](const char* part) { return name.find(part) != name.npos; });
+  const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+  return name == "x" || name == "0" || name == "v1" || std::ranges::any_of(parts, has);
 }
 
 // A subset of a table keeps the numbers of its rows, which then look like names.
 bool row_names_are_numbers(const Words& header, Rows rows, Fit fit, const std::string& path) {
-  if (counts_up(column_of(rows, 0)) || total_fit(rows, fit, 0, 1) == 0 ||
-      std::ranges::any_of(header, announces_names))
-    return true;
-  bool has_rival = false;
+  if (counts_up(column_of(rows, 0)) || total_fit(rows, fit, 0, 1) == 0) return true;
+  const bool announced = std::ranges::any_of(header, announces_names);
   for (std::size_t column = 1; column < rows[0].size(); ++column) {
-    const Words entries = column_of(rows, column);
-    if (!std::ranges::all_of(entries, is_whole_number) && total_fit(rows, fit, column) > 0)
-      return true;
-    has_rival |= std::ranges::all_of(entries, could_be_name);
+    const int total = total_fit(rows, fit, column);
+    const bool is_text = !std::ranges::all_of(column_of(rows, column), is_whole_number);
+    if (total > (announced || is_text ? 0 : std::ssize(rows))) return true;
   }
-  if (!has_rival) return false;
+  if (!std::ranges::all_of(column_of(rows, 1), could_be_name)) return false;
   throw InputError("{}: the first column could be IDs or row numbers; call the right column ID",
                    path);
 }
 
+// The numbers could be family IDs, so the lines must fit far better without them.
 bool is_numbered_without_header(Rows rows, Fit fit) {
-  if (rows.size() < 2 || !start_with_numbers(rows) || !counts_up(column_of(rows, 0))) return false;
+  if (rows.size() < 2 || !start_with_numbers(rows) || !counts_up(column_of(rows, 0)) ||
+      column_of(rows, 0) == column_of(rows, 1))
+    return false;
   std::set<Words> distinct;
   for (const Words& row : rows) distinct.emplace(row.begin() + 1, row.end());
   return distinct.size() == rows.size() &&
-         total_fit(rows, fit, 1) >= std::max(1, total_fit(rows, fit, 0));
+         total_fit(rows, fit, 1) >= std::max(1, 2 * total_fit(rows, fit, 0));
 }
 
 }  // namespace
@@ -87,11 +92,12 @@ WordLists::WordLists(std::string path) : path_(std::move(path)) {
   TableReader table(path_, Headerless{});
   table.for_each_row(
       [&](const Row& row) { lines_.emplace_back(row.fields().begin(), row.fields().end()); });
-  if (table.starts_with("#IID") && !lines_.empty()) {  // PLINK 2's header is no mere comment
-    Words header(lines_[0].size(), "other");
-    header[0] = "IID";
-    lines_.insert(lines_.begin(), std::move(header));
-  }
+  // PLINK 2's header is no mere comment.
+  const bool has_family = table.starts_with("#FID");
+  if (lines_.empty() || !(has_family || table.starts_with("#IID"))) return;
+  Words header = has_family ? Words{"FID", "IID"} : Words{"IID"};
+  header.resize(lines_[0].size(), "other");
+  lines_.insert(lines_.begin(), std::move(header));
 }
 
 std::vector<Words> WordLists::lines(Fit fit) const {
@@ -103,9 +109,9 @@ std::vector<Words> WordLists::lines(Fit fit) const {
     if (row_names_are_numbers(lines[0], rows, fit, path_)) {
       numbered = rows;
     } else {
-      lines[0].insert(lines[0].begin(), "ID");
+      lines[0] = {"ID"};
     }
-    if (std::erase(lines[0], ""); lines[0] == Words{"0"}) lines[0].clear();
+    if (std::erase(lines[0], ""); has_default_names(lines[0])) lines[0].clear();
   } else if (is_numbered_without_header(lines, fit)) {
     numbered = lines;
   }

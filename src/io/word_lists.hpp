@@ -20,7 +20,8 @@ class WordLists {
   explicit WordLists(std::string path);
 
   // A header is among them, and the numbers that R and pandas give the rows are not. Names can be
-  // numbers too, so `fit` scores how surely some words start with a name in the data, from 0.
+  // numbers too, so `fit` tells whether some words start with a name in the data: 0 if not, 1 if
+  // they do, and 2 if that can hardly be chance.
   [[nodiscard]] std::vector<Words> lines(absl::FunctionRef<int(WordSpan)> fit) const;
   [[nodiscard]] const std::vector<Words>& as_written() const { return lines_; }
 

@@ -52,7 +52,12 @@ TEST(Filters, NumericIdsAreToldFromRowNumbersAndValues) {
       EXPECT_THAT(kept(text), ::testing::ElementsAre(7, 9)) << text << family;
     EXPECT_THAT([&] { kept(",age\n7,30\n9,41\n"); },
                 ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("row numbers")));
-    if (family == "own") continue;
+    for (const char* text : {"1 1 2\n2 2 2\n3 3 1\n", "#FID IID SEX\n1 1 2\n2 2 2\n3 3 1\n"})
+      EXPECT_THAT(kept(text), ::testing::ElementsAre(1, 2, 3)) << text << family;
+    if (family == "own") {
+      EXPECT_THAT(kept(",family,person\n6,7,7\n8,9,9\n"), ::testing::ElementsAre(7, 9));
+      continue;
+    }
     EXPECT_THAT([&] { kept("subject age\n7 30\n9 41\n"); },
                 ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("either")));
   }
@@ -97,7 +102,7 @@ TEST(Filters, FeaturesAreListedByTheLongestName) {
            {"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b\"\n", {true, true, false, false, false}},
            {"\"x\"\n\"1\" \"a\"\n", {true, false, false, false, false}},
            {"1 e\n2 a\n", {true, false, false, false, true}},
-           {",logFC\n1,0.5\n9,-1.2\n", {false, false, false, true, false}},
+           {",logFC,gene\n1,0.5,A1BG\n9,-1.2,NAT1\n", {false, false, false, true, false}},
            {",0\n1,a\n9,e\n", {true, false, false, false, true}}}) {
     EXPECT_EQ(FeatureList(write_file("list", text)).choose(features, nullptr), expected) << text;
   }

@@ -93,6 +93,24 @@ TEST_F(SmutInputs, RowNamesNeedNoPlaceInTheHeader) {
   EXPECT_EQ(table(basic() + "--covar " + write_cells("c.csv", cells, ",")), expected);
 }
 
+TEST_F(SmutInputs, AHeaderMayHaveANumberForAName) {
+  const std::string expected = table_with(pheno);
+  pheno[0][0] = "person1";
+  pheno[0][8] = "250.2";
+  EXPECT_EQ(table_with(pheno), expected);
+}
+
+TEST_F(SmutInputs, GroupsMayBeNumbered) {
+  write_cells("m.tsv", genes);
+  for (const char* groups : {"0 a b\n1 a b c\n", "1 absent a b\n2 absent a b c\n"}) {
+    table(
+        "--genotypes g.tsv --pheno p.tsv --outcome-col y --type continuous --mediator m.tsv "
+        "--joint-groups " +
+        write_file("groups", groups));
+    EXPECT_EQ(read_results("o.conditional.tsv").size(), 5) << groups;
+  }
+}
+
 TEST_F(SmutInputs, AListedMediatorMayHaveSpacesInItsName) {
   const auto variants_of_each = [&](const char* sets) {
     table(
@@ -105,6 +123,7 @@ TEST_F(SmutInputs, AListedMediatorMayHaveSpacesInItsName) {
   genes[0] = {"id", "IL6", "IL6 receptor", "c"};
   write_cells("m.tsv", genes);
   EXPECT_EQ(variants_of_each("IL6\trs1\nIL6 receptor\trs2\nIL6 receptor\trs3\n"), "12");
+  EXPECT_EQ(variants_of_each("IL6,rs1 rs2 rs3 rs4\nc,rs5\n"), "40");
   EXPECT_EQ(variants_of_each("1 IL6 rs1\n2 IL6 receptor rs2 rs3\n"), "12");
 }
 

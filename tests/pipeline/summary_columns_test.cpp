@@ -91,6 +91,7 @@ TEST(SummaryInputs, WithoutAnErrorTheBestOtherMeasureServes) {
             expected);
   EXPECT_EQ(z_scores("or ci_lower ci_upper p", {"0.98 0.97 1 0.0455", "1.02 1.01 1.04 0.0027"}),
             expected);
+  EXPECT_EQ(z_scores("beta ci_lower ci_upper p", {"0.0049 0.0039 0.0059 1e-4"}), std::vector{9.6});
   expect_refusal(
       "convert --to tsv --in " +
           write_file("g", "rsid ea oa n beta z\nrs1 A C 400 -0.2 2\nrs2 A C 400 0.3 -3\n"),

@@ -18,13 +18,8 @@ std::vector<MediatorGroup> read_listed_groups(const std::string& path, const Smu
   for (const SampleVariable& m : cohort.mediators) mediator_at.emplace(m.name, mediator_at.size());
   std::vector<MediatorGroup> groups;
   std::vector<std::string> unknown;
-  const auto is_member = [&](WordSpan words) {
-    return longest_name(words, mediator_at).second > 0;
-  };
-  const auto fit = [&](WordSpan words) {
-    return !is_member(words.subspan(1)) ? 0 : is_member(words) ? 1 : 2;
-  };
-  for (const Words& line : WordLists(path).lines(fit)) {
+  const auto any_name_will_do = [](WordSpan /*words*/) { return 0; };
+  for (const Words& line : WordLists(path).lines(any_name_will_do)) {
     for (std::size_t next = 1; next < line.size();) {
       const auto [mediator, words] = longest_name(std::span(line).subspan(next), mediator_at);
       if (words == 0) {

@@ -32,9 +32,10 @@ SetLists::SetLists(const std::string& path, std::span<const SampleVariable> medi
       continue;
     }
     for (const std::string& field : std::span(line).subspan(words)) {
-      const std::vector<std::string_view> parts = parts_of_id(field);
-      if (parts.empty()) add(field, mediator->second);
-      for (const std::string_view id : parts) add(id, mediator->second);
+      std::vector<std::string_view> ids = parts_of_id(field);
+      const Words spaced = words_of({&field, 1});
+      if (ids.empty()) ids.assign(spaced.begin(), spaced.end());
+      for (const std::string_view id : ids) add(id, mediator->second);
     }
   }
   if (listings_.empty()) {

@@ -38,7 +38,9 @@ std::vector<bool> FeatureList::choose(std::span<const Feature> features, Log* lo
     }
   }
   const std::vector<Words> lines = list_.lines([&](WordSpan fields) {
-    return static_cast<int>(longest_name(words_of(fields), called, "_").second > 0);
+    const Words words = words_of(fields);
+    const std::size_t count = longest_name(words, called, "_").second;
+    return count == 0 ? 0 : count < words.size() ? 1 : 2;
   });
   std::vector<std::string> unknown;
   bool first_is_unknown = false;
