@@ -65,8 +65,10 @@ MappedFile::MappedFile(int descriptor, const std::string& path) {
   if (::mmap(start, size, PROT_READ, MAP_SHARED | MAP_FIXED, descriptor, 0) == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), path);
   }
-  // Where the file system can cache it so, mapping it costs next to nothing.
-  ::madvise(start, size, MADV_HUGEPAGE);
+}
+
+void MappedFile::prefer_huge_pages() const {
+  ::madvise(const_cast<std::uint8_t*>(bytes.get()), size, MADV_HUGEPAGE);
 }
 
 void MappedFile::release() const {
