@@ -33,8 +33,6 @@ struct MappedFile {
 
   // Gives back the pages read so far. They come in again if they are touched.
   void release() const;
-  // For a file that is read in long stretches, which then cost next to nothing to map.
-  void prefer_huge_pages() const;
 
   std::shared_ptr<const std::uint8_t> bytes;
   std::size_t size = 0;

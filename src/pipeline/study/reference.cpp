@@ -87,7 +87,7 @@ Panel Reference::load(const ReferenceOptions& options) {
     if (is_plink) {
       PlinkFiles files(path, scope_);
       part = {files.samples, std::move(files.variants), files.genotypes_in_scope()};
-      mapped_.emplace_back(files.bed).prefer_huge_pages();
+      mapped_.push_back(files.bed);
       left_out_any |= files.rows.kept() < files.rows.rows();
     } else {
       part = read_vcf_part(path, filter_, scope_);
