@@ -55,7 +55,11 @@ MappedFile::MappedFile(int descriptor, const std::string& path) {
   if (length == 0) throw InputError("{}: the file is empty", path);
   size = static_cast<std::size_t>(length);
 
-  const std::size_t reserved = size + static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  // The kernel starts a mapping on a huge page if its length is a whole number of them.
+  constexpr std::size_t huge_page = 2 << 20;
+  const std::size_t reserved = size < most_on_huge_pages
+                                   ? (size / huge_page + 2) * huge_page
+                                   : size + static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
   void* start = ::mmap(nullptr, reserved, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) throw std::system_error(errno, std::generic_category(), path);
   bytes = {static_cast<const std::uint8_t*>(start),
@@ -63,6 +67,10 @@ MappedFile::MappedFile(int descriptor, const std::string& path) {
   if (::mmap(start, size, PROT_READ, MAP_SHARED | MAP_FIXED, descriptor, 0) == MAP_FAILED) {
     throw std::system_error(errno, std::generic_category(), path);
   }
+}
+
+void MappedFile::prefer_huge_pages() const {
+  ::madvise(const_cast<std::uint8_t*>(bytes.get()), size, MADV_HUGEPAGE);
 }
 
 void MappedFile::release() const {

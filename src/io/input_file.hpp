@@ -33,6 +33,10 @@ struct MappedFile {
 
   // Gives back the pages read so far. They come in again if they are touched.
   void release() const;
+  // For a file that is read in long stretches, which then cost next to nothing to map.
+  void prefer_huge_pages() const;
+  // With more bytes than this, scattered reads would keep gigabytes in memory.
+  static constexpr std::size_t most_on_huge_pages = std::size_t{1} << 30;
 
   std::shared_ptr<const std::uint8_t> bytes;
   std::size_t size = 0;

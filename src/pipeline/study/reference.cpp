@@ -103,6 +103,8 @@ Panel Reference::load(const ReferenceOptions& options) {
     }
     genotypes.insert(genotypes.end(), part.genotypes.begin(), part.genotypes.end());
   }
+  if (mapped_.size() == 1 && mapped_[0].size < MappedFile::most_on_huge_pages)
+    mapped_[0].prefer_huge_pages();
   if (!left_out_any) scope_ = {};
   const std::vector<std::size_t> in_use = filter_samples(samples, options.filters);
   if (in_use.size() < least_panel_samples || samples.size() > Panel::most_samples) {
